@@ -1,0 +1,1 @@
+"""Step-by-step worked solutions for linear algebra and multivariate statistics."""

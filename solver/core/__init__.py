@@ -1,0 +1,1 @@
+"""Numbers, terms and the recorder: what every other layer builds on."""

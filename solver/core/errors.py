@@ -1,0 +1,57 @@
+"""Every failure that a user should read as a message and never as a traceback."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class SolverError(Exception):
+    """A cause and its fix, with the file, the field and the place in it where they are known."""
+
+    def __init__(self, cause: str, fix: str = "", *, place: str = "", field: str = "", file: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.fix, self.place, self.field, self.file = cause, fix, place, field, file
+
+    def __str__(self) -> str:
+        where = ", ".join(part for part in (self.field, self.place) if part)
+        message = ": ".join(part for part in (self.file, where, self.cause) if part)
+        return f"{message}. {self.fix}" if self.fix else message
+
+
+class InputError(SolverError, ValueError):
+    """The input cannot be used. The cause is a lower-case clause; the fix is a sentence."""
+
+
+class OutputError(SolverError):
+    """The result cannot be written, or a program that writes it is missing."""
+
+
+class VerificationError(SolverError):
+    """Our own working failed a check, so the page is withheld."""
+
+    def __init__(self, cause: str, fix: str = "This is a fault in solver; please report it.", **where: str) -> None:
+        super().__init__(cause, fix, **where)
+
+
+@contextmanager
+def located(*, file: str = "", field: str = "", place: str = "") -> Iterator[None]:
+    """Add to an error passing through whatever it does not yet know about where it happened."""
+    try:
+        yield
+    except SolverError as error:
+        error.file, error.field, error.place = error.file or file, error.field or field, error.place or place
+        raise
+
+
+def excerpt(text: object, length: int = 40) -> str:
+    """Users' text, quoted and cut short, for a message."""
+    shown = str(text)
+    return repr(shown if len(shown) <= length else shown[: length - 1] + "…")
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among the known ones, suggesting the nearest."""
+    by_case = {choice.casefold(): choice for choice in known}
+    nearest = get_close_matches(name[:100].casefold(), by_case, n=1)
+    fix = f"Did you mean {by_case[nearest[0]]!r}?" if nearest else f"Choose from: {', '.join(by_case.values())}."
+    return InputError(f"unknown {what} {excerpt(name)}", fix)

@@ -1,0 +1,1 @@
+"""What users type and save: problem files, tables, numbers and matrices."""

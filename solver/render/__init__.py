@@ -1,0 +1,1 @@
+"""From recorded working to prose, and from prose to each format."""
