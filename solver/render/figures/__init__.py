@@ -1,0 +1,1 @@
+"""Figures: `plot.draw` turns a `Plot` into a `Drawing`, which each format paints."""

@@ -1,0 +1,146 @@
+"""What is printed, in any format. An item holds only what it shows, so no format can give an answer away."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from solver.render.document import Passage, Prose, WrittenSolution, WrittenStep
+
+Paper = Literal["a4", "letter"]
+
+LINES_PER_BLANK_STEP = 4
+
+
+@dataclass(frozen=True)
+class Item:
+    """One problem on the page."""
+
+    title: str
+    number: int | None = None
+    marks: float | None = None
+    question: Passage | None = None
+    hint: Prose = ()
+    steps: tuple[WrittenStep, ...] = ()
+    blank_steps: int = 0  # numbered on from `steps`, for the student to fill in
+    space: int = 0  # lines left for working
+    conclusion: Passage | None = None
+    key: Passage | None = None
+
+    @classmethod
+    def worked(cls, solution: WrittenSolution, *, number: int | None = None, marks: float | None = None) -> Self:
+        """The whole solution."""
+        return cls(
+            solution.title, number, marks, solution.question, steps=solution.steps, conclusion=solution.conclusion
+        )
+
+    @classmethod
+    def asked(
+        cls,
+        solution: WrittenSolution,
+        *,
+        number: int | None = None,
+        marks: float | None = None,
+        hint: bool = False,
+        first_steps: int = 0,
+        space: int = 0,
+    ) -> Self:
+        """The question, for a sheet. With `first_steps` it is a faded example, whose last step is always left blank."""
+        shown = solution.steps[:-1][:first_steps]
+        blank = len(solution.steps) - len(shown) if shown else 0
+        return cls(solution.topic, number, marks, solution.question, solution.hint if hint else (), shown, blank, space)
+
+    @classmethod
+    def keyed(
+        cls, solution: WrittenSolution, key: Passage, *, number: int | None = None, marks: float | None = None
+    ) -> Self:
+        """The answers alone, to mark from."""
+        return cls(solution.topic, number, marks, key=key)
+
+    @property
+    def heading(self) -> str:
+        if self.number is None:
+            return self.title
+        return f"Problem {self.number}. {self.title}".strip()
+
+    @property
+    def worth(self) -> str:
+        return "" if self.marks is None else _counted(self.marks, "mark")
+
+    @property
+    def step_count(self) -> str:
+        return _counted(len(self.steps) + self.blank_steps, "step")
+
+    @property
+    def blanks(self) -> range:
+        """The numbers of the blank steps."""
+        return range(len(self.steps) + 1, len(self.steps) + self.blank_steps + 1)
+
+
+@dataclass(frozen=True)
+class Handout:
+    """What a class handout prints around its title."""
+
+    course: str = ""
+    date: str = ""
+    instructions: Passage | None = None
+    student: str = ""
+    name_line: bool = False  # a line to write a name on, where `student` is empty
+    variant: str = ""  # a code, such as "007"
+
+    @property
+    def variant_label(self) -> str:
+        return self.variant and f"Variant {self.variant}"
+
+    @property
+    def details(self) -> str:
+        """The line above the title."""
+        return " · ".join(filter(None, (self.course, self.date, self.variant_label)))
+
+    @property
+    def footer(self) -> str:
+        """What tells whose a loose page is."""
+        return " · ".join(filter(None, (self.student, self.variant_label)))
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    items: Sequence[Item]
+    paper: Paper = "a4"
+    handout: Handout | None = None
+
+    @classmethod
+    def of(cls, solutions: Iterable[WrittenSolution], paper: Paper = "a4") -> Self:
+        """Solutions in full: one under its own title, or several numbered."""
+        written = list(solutions)
+        if len(written) == 1:
+            return cls(written[0].title, [Item.worked(written[0])], paper)
+        return cls("Worked solutions", [Item.worked(each, number=n) for n, each in enumerate(written, 1)], paper)
+
+    @property
+    def single(self) -> bool:
+        """Whether the title is also the heading of the only item, which then prints none of its own."""
+        return len(self.items) == 1 and self.items[0].heading == self.title and self.items[0].marks is None
+
+    @property
+    def documents(self) -> Sequence["Document"]:
+        return (self,)
+
+
+@dataclass(frozen=True)
+class Booklet:
+    """Documents bound together. On paper each starts on a fresh sheet and numbers its own pages."""
+
+    title: str
+    documents: Sequence[Document]
+
+    @property
+    def paper(self) -> Paper:
+        return self.documents[0].paper
+
+
+Printable = Document | Booklet
+
+
+def _counted(count: float, noun: str) -> str:
+    return f"{count:g} {noun}{'' if count == 1 else 's'}"
