@@ -1,0 +1,87 @@
+"""Where a displayed formula may wrap. Every format breaks at these places, so they are found in the LaTeX."""
+
+import re
+from collections.abc import Iterator
+
+from solver.core.errors import InputError
+from solver.render.mathml.convert import to_mathml
+
+_TOKEN = re.compile(r"\\(?:left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\.|.)|\\[a-zA-Z]+|\\.|[\d.]+|\S", re.DOTALL)
+_SIZED = re.compile(r"\\(left|right)(?![a-zA-Z])")
+
+
+def _commands(names: str) -> set[str]:
+    return {f"\\{name}" for name in names.split()}
+
+
+_RELATIONS = {*"=<>≈≠≤≥→⇒"} | _commands(
+    "approx ne neq le leq ge geq ll gg sim simeq cong equiv propto in notin subset subseteq coloneqq to mapsto iff "
+    "implies rightarrow leftarrow leftrightarrow longrightarrow Rightarrow Leftarrow Leftrightarrow Longrightarrow "
+    "Longleftrightarrow xrightarrow xleftarrow"
+)
+_SIGNS = {*"+-−±"} | _commands("pm mp")
+PRODUCTS = _commands("cdot times div")
+_QUADS = _commands("quad qquad")
+_SPACES = {"~", "\\ ", "\\,", "\\;", "\\:", "\\!"} | _QUADS
+# After one of these a sign is not binary, and a relation is part of a compound such as `:=`.
+_NEED_OPERAND = _RELATIONS | _SIGNS | PRODUCTS | {"", *"^_,;:/*"} | _commands("not mid colon circ sum prod int")
+_GROUPING = {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}
+_BRACKETS = dict.fromkeys({"(", "[", r"\{"} | _commands("lVert lvert langle"), 1) | dict.fromkeys(
+    {")", "]", r"\}"} | _commands("rVert rvert rangle"), -1
+)
+# These act on all that follows them, so it must stay in one piece.
+_DECLARATIONS = _commands("color over choose atop textstyle scriptstyle bf rm it sf newcommand def let")
+
+
+def outer_tokens(latex: str) -> Iterator[tuple[int, str]]:
+    """Each token outside all braces, environments and `\\left`…`\\right`, with its offset. A group gives its ends."""
+    depth = 0
+    for match in _TOKEN.finditer(latex):
+        token = match[0]
+        change = _GROUPING.get(token, 0)
+        if len(token) > 5 and (sized := _SIZED.match(token)):
+            change = 1 if sized[1] == "left" else -1
+        depth += change
+        if depth == (change > 0):
+            yield match.start(), token
+
+
+def chain(latex: str) -> list[list[str]]:
+    """The members of a chain such as `a = b + c`, each as its terms.
+
+    Written one after another, or set apart, the terms are spaced as the whole is: `{}` stands for the neighbour.
+    """
+    members: list[list[str]] = [[]]
+    start, lead, previous, depth, in_bars, after_quad = 0, "", "", 0, False, False
+    for offset, token in outer_tokens(latex):
+        if token in _DECLARATIONS:
+            return [[latex]]
+        if token in _SPACES:
+            after_quad = after_quad or (token in _QUADS and previous not in _RELATIONS and previous != "")
+            continue
+        if depth == 0 and not in_bars:
+            infix = (token in _RELATIONS or token in _SIGNS) and previous not in _NEED_OPERAND
+            if infix or after_quad or previous == ",":
+                members[-1].append(lead + latex[start:offset] + ("" if infix or after_quad else "{}"))
+                if after_quad or token in _RELATIONS:
+                    members.append([])
+                start, lead = offset, "{}" if infix else ""
+        if token in ("|", r"\|") and depth == 0:
+            in_bars = not in_bars
+        depth += _BRACKETS.get(token, 0)
+        # The label of an arrow is no operand.
+        if not (token in "{}" and previous in (r"\xrightarrow", r"\xleftarrow")):
+            previous = token
+        after_quad = False
+    members[-1].append(lead + latex[start:])
+    return members
+
+
+def pieces(latex: str) -> list[list[str]]:
+    """A displayed formula as `<math>` elements that a line may wrap between, grouped by member of the chain."""
+    try:
+        members = [[to_mathml(term, True) for term in member] for member in chain(latex)]
+    except InputError:
+        # The whole is either sound, or names its fault in the author's own terms.
+        members = [[to_mathml(latex, True)]]
+    return [[term.replace('display="block"', 'displaystyle="true"', 1) for term in member] for member in members]

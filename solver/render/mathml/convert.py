@@ -1,0 +1,45 @@
+"""LaTeX to MathML Core, by math-core."""
+
+import re
+from functools import lru_cache
+
+from math_core import LatexError, LatexToMathML
+
+from solver.core.errors import InputError, excerpt
+
+_CONVERTER = LatexToMathML(
+    macros={"substack": r"\begin{subarray}{c}#1\end{subarray}"}, allow_unreliable_rendering=True, fancy_error=False
+)
+# math-core would print the optional space of `\\[4pt]` as if it were maths.
+_ROW_SPACE = re.compile(r"\\\\\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
+# In text it would drop the space after `\%`, and print a tilde or a caret as an accent.
+_TEXT = re.compile(r"\\text[a-z]{0,2}\{(?:\\.|\{\}|[^\\{}])*\}")
+_ESCAPE_AND_SPACE = re.compile(r"(\\[%&#$_{}]) ")
+_MTEXT = re.compile(r"<mtext>[^<]*")
+# Chromium draws no <menclose>.
+_BOX = '<mrow style="border: 0.05em solid currentcolor;padding: 0.2em;">'
+_ENCLOSURE = re.compile(r'<menclose notation="([^"]*)">')
+
+
+def fault(latex: str, cause: str, fix: str = "Correct the LaTeX.") -> InputError:
+    return InputError(f"{cause} in the formula {excerpt(latex, 60)}", fix)
+
+
+@lru_cache(maxsize=4096)
+def to_mathml(latex: str, display: bool = False) -> str:
+    """One `<math>` element."""
+    source = _TEXT.sub(lambda text: _ESCAPE_AND_SPACE.sub(r"\1\\ ", text[0]), _ROW_SPACE.sub(r"\\\\", latex))
+    try:
+        mathml = _CONVERTER.convert_with_local_state(source, displaystyle=display)
+    except LatexError as error:
+        cause = str(error).partition(": ")[2].rstrip(".")
+        raise fault(latex, cause[:1].lower() + cause[1:]) from None
+    except UnicodeError:
+        raise fault(latex, "a broken character") from None
+    if "<menclose" in mathml:
+        if set(_ENCLOSURE.findall(mathml)) != {"box"}:
+            raise fault(latex, "a stroke or mark that cannot be drawn", r"Use \boxed or \underline.")
+        mathml = _ENCLOSURE.sub(_BOX, mathml).replace("</menclose>", "</mrow>")
+    if r"\textascii" in latex:
+        mathml = _MTEXT.sub(lambda text: text[0].replace("˜", "~").replace("ˆ", "^"), mathml)
+    return mathml.replace("&ApplyFunction;", "\u2061")
