@@ -123,6 +123,11 @@ class Document:
         return len(self.items) == 1 and self.items[0].heading == self.title and self.items[0].marks is None
 
     @property
+    def bookmark(self) -> str:
+        """The title, told apart from its fellows in a booklet."""
+        return f"{self.title}: {self.handout.footer}" if self.handout and self.handout.footer else self.title
+
+    @property
     def documents(self) -> Sequence["Document"]:
         return (self,)
 

@@ -1,0 +1,34 @@
+"""Painting a drawing as SVG."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup
+
+from solver.core.plot import Point
+from solver.render import templates
+from solver.render.figures.drawing import FONT_SIZE, PENS, Drawing
+from solver.render.text import printable
+
+
+def to_svg(drawing: Drawing, alt: str, *, standalone: bool = False) -> Markup:
+    """A standalone figure is a file of its own, on a white ground. Any other takes its dark colours from the page."""
+    return Markup(_template(templates.folders()).render(drawing=drawing, alt=alt, standalone=standalone))
+
+
+def _path(lines: Iterable[Sequence[Point]]) -> Markup:
+    return Markup("".join("M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in line) for line in lines))
+
+
+@cache
+def _template(folders: templates.Folders) -> Template:
+    environment = Environment(
+        loader=templates.loader(folders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(path=_path, printable=printable, shape=lambda shape: type(shape).__name__)
+    return environment.get_template("figures/drawing.svg", globals={"PENS": PENS, "FONT_SIZE": FONT_SIZE})

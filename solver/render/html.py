@@ -1,0 +1,127 @@
+"""Pages for the screen, and the Jinja environment that they share with PDF."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup, escape
+
+from solver.render import templates
+from solver.render.document import Figure, Formula, Math, Prose, Table
+from solver.render.figures.drawing import PENS
+from solver.render.figures.plot import draw
+from solver.render.figures.svg import to_svg
+from solver.render.fonts import font_faces
+from solver.render.layout import LINES_PER_BLANK_STEP, Printable
+from solver.render.mathml import pieces, to_mathml
+from solver.render.tables import Cell, blocks
+from solver.render.text import plain, printable, stopped
+
+# Maths of this many characters may be too wide for a phone.
+_LONG = 20
+_TAG = re.compile(r"<[^>]*>")
+_PUNCTUATION = re.compile(r"[.,;:!?)’”]*")
+_CSS_COMMENT = re.compile(r"/\*.*?\*/\n?", re.DOTALL)
+
+
+def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
+    template = "formats/fragment.html" if fragment else "formats/document.html"
+    page = render_page(template, title=document.title, documents=document.documents, paper=document.paper)
+    return {f"{stem}.html": page.encode()}
+
+
+def render_page(template_name: str, /, **context: object) -> str:
+    """Any template, which may extend `formats/base.html` and import `formats/macros.html`."""
+    return _screen_environment(templates.folders()).get_template(template_name).render(context)
+
+
+def environment(folders: templates.Folders, *, pdf: bool, filters: Mapping[str, Callable[..., Any]]) -> Environment:
+    """The macros need the medium's own `prose`, `formula`, `figure` and `table_blocks` among the filters."""
+    made = Environment(
+        loader=templates.loader(folders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    made.filters.update(filters, plain=plain, stopped=stopped, aligned=_aligned)
+    made.tests.update(formula=lambda shown: isinstance(shown, Formula), table=lambda shown: isinstance(shown, Table))
+    made.globals.update(
+        pdf=pdf,
+        asset=lambda name: Markup(_CSS_COMMENT.sub("", asset(name)) if name.endswith(".css") else asset(name)),
+        font_faces=lambda: Markup(font_faces()),
+        PENS=PENS,
+        LINES_PER_BLANK_STEP=LINES_PER_BLANK_STEP,
+    )
+    return made
+
+
+def asset(name: str) -> str:
+    """A stylesheet or a script under `assets/`."""
+    return templates.find(f"assets/{name}").read_text(encoding="utf-8-sig")
+
+
+@cache
+def _screen_environment(folders: templates.Folders) -> Environment:
+    filters: dict[str, Callable[..., Any]] = {
+        "prose": _prose,
+        "formula": _formula,
+        "figure": _figure,
+        "table_blocks": lambda table: blocks(table, math.inf, lambda _: 0, 0),
+    }
+    return environment(folders, pdf=False, filters=filters)
+
+
+def _aligned(cell: Cell) -> Markup:
+    if cell.words:
+        return Markup(' class="words"')
+    if not cell.short_by:
+        return Markup()
+    # The cell's own padding, then the width of the missing digits and point.
+    padding = 0.6 + sum(0.245 if character == "." else 0.495 for character in cell.short_by)
+    return Markup(f' style="padding-right:{padding:.3f}em"')
+
+
+def _prose(prose: Prose) -> Markup:
+    parts, tied = [], 0
+    for run, following in zip(prose, (*prose[1:], ""), strict=False):
+        if isinstance(run, Math):
+            *first, last = _inline(run.latex)
+            # A browser would start a line with the comma after a formula.
+            marks = _PUNCTUATION.match(following) if isinstance(following, str) else None
+            tied = marks.end() if marks else 0
+            parts += [*first, f'<span class="tied">{last}{marks[0]}</span>' if marks and tied else last]
+        else:
+            parts.append(escape(printable(run[tied:])))
+            tied = 0
+    return Markup("".join(parts))
+
+
+@lru_cache(maxsize=1024)
+def _inline(latex: str) -> list[str]:
+    """Browsers never wrap within a <math> element, so long maths is cut into several."""
+    whole = to_mathml(latex, False)
+    if not _is_long(whole):
+        return [whole]
+    terms = [term.replace(' displaystyle="true"', "", 1) for member in pieces(latex) for term in member]
+    return [f'<span class="long" tabindex="0">{term}</span>' if _is_long(term) else term for term in terms]
+
+
+def _formula(latex: str) -> Markup:
+    members = pieces(latex)
+    focus = ' tabindex="0" role="group" aria-label="Formula"' if any(_is_long(t) for m in members for t in m) else ""
+    body = "".join(member[0] if len(member) == 1 else f"<span>{''.join(member)}</span>" for member in members)
+    return Markup(f'<div class="formula"{focus}>{body}</div>')
+
+
+def _is_long(mathml: str) -> bool:
+    """A rough count of the characters across, with two for each gap between columns."""
+    return len(_TAG.sub("", mathml)) + 2 * mathml.count("<mtd") > _LONG * (mathml.count("<mtr") or 1)
+
+
+def _figure(figure: Figure) -> Markup:
+    return to_svg(draw(figure.plot), figure.alt)

@@ -1,0 +1,71 @@
+"""A solution as text for a terminal, with its maths in Unicode."""
+
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from solver.render.document import Display, Formula, Passage, Prose, Table, WrittenSolution
+from solver.render.layout import Item
+from solver.render.mathml import to_unicode, to_unicode_block
+from solver.render.tables import Cell, blocks
+from solver.render.text import plain, printable, stopped
+
+_INDENT = "    "
+_WIDTHS = (30, 100)  # longer lines are hard to read
+# Stands for the spaces within short maths while the lines are filled. `printable` removes it from users' text.
+_TIE = "\x00"
+
+
+def to_text(solution: WrittenSolution, width: int = 80) -> str:
+    width = min(max(width, _WIDTHS[0]), _WIDTHS[1])
+    title = _filled((solution.title,), width)
+    parts = [[*title, "═" * max(map(cell_len, title), default=0)], *_passage(solution.question, width)]
+    parts.append([f"── Solution in {Item.worked(solution).step_count} ".ljust(width, "─")])
+    for number, step in enumerate(solution.steps, 1):
+        parts += _passage(step.body, width, (f"Step {number}. ", *stopped(step.title), " "))
+        for substep in step.substeps:
+            working = _passage(substep.body, width - len(_INDENT), (*stopped(substep.title), " "))
+            parts += [[_INDENT + line for line in lines] for lines in working]
+    parts += [["── Answer ".ljust(width, "─")], *_passage(solution.conclusion, width)]
+    return "\n\n".join("\n".join(printable(line).rstrip() for line in lines) for lines in parts if lines) + "\n"
+
+
+def _passage(passage: Passage, width: int, lead: Prose = ()) -> Iterator[list[str]]:
+    first, *others = passage.paragraphs or ((),)
+    for paragraph in ((*lead, *first), *others):
+        yield _filled(paragraph, width)
+    for display in passage.displays:
+        yield [_INDENT + line for line in _display(display, width - len(_INDENT))]
+
+
+def _filled(prose: Prose, width: int) -> list[str]:
+    runs = []
+    for run in prose:
+        text = printable(run if isinstance(run, str) else to_unicode(run.latex))
+        runs.append(text if isinstance(run, str) or len(text) > width // 2 else text.replace(" ", _TIE))
+    lines = textwrap.wrap("".join(runs).strip(), width, break_long_words=False, break_on_hyphens=False)
+    return [line.replace(_TIE, " ") for line in lines]
+
+
+def _display(display: Display, width: int) -> Iterator[str]:
+    if isinstance(display, Formula):
+        yield from to_unicode_block(display.latex, width).split("\n")
+    elif isinstance(display, Table):
+        yield from _table(display, width)
+    else:
+        yield from _filled((f"[Figure: {display.alt}]",), width)
+
+
+def _table(table: Table, width: int) -> Iterator[str]:
+    for index, block in enumerate(blocks(table, width + 2, lambda prose: cell_len(plain(prose)), gap=2)):
+        lines = ["  ".join(map(_padded, row, block.widths)) for row in (block.header, *block.rows) if row]
+        if block.header:
+            lines.insert(1, "  ".join("─" * int(room) for room in block.widths))
+        yield from ["", *lines] if index else lines
+
+
+def _padded(cell: Cell, room: float) -> str:
+    text = plain(cell.prose) + " " * len(cell.short_by)
+    padding = " " * (int(room) - cell_len(text))
+    return text + padding if cell.words else padding + text
