@@ -32,6 +32,16 @@ class Column:
         return cls([value.numerator * (scale // value.denominator) for value in values], scale)
 
     @classmethod
+    def packed(cls, integers: list[int], scale: int) -> Column:
+        """The column, in an array if it is long and its integers fit."""
+        column = cls(integers, scale)
+        if len(integers) < 5_000 or column.bits > 62:
+            return column
+        import numpy as np
+
+        return cls(np.array(integers, np.int64), scale)
+
+    @classmethod
     def reduced(cls, integers: list[int] | NDArray[Any], scale: int) -> Column:
         """The column over its least common denominator."""
         column = cls(integers, scale)
@@ -116,7 +126,7 @@ def default_names(p: int) -> tuple[str, ...]:
     return ("x", "y", "z")[:p] if p in (2, 3) else tuple(f"x{j + 1}" for j in range(p))
 
 
-def column_index(names: Sequence[str], column: str | int) -> int:
+def column_index(names: Sequence[str], column: str | int, numbers: Sequence[int] = ()) -> int:
     """The position of a column given by its name (in any case, if that is unambiguous) or its number from 1."""
     if isinstance(column, str):
         if column in names:
@@ -126,9 +136,10 @@ def column_index(names: Sequence[str], column: str | int) -> int:
             return alike[0]
         if not (column.isdecimal() and len(column) < 4):
             raise unknown("column", column, names)
-    if not 1 <= int(column) <= len(names):
-        raise InputError(f"there is no column {column}", f"Columns are numbered from 1 to {len(names)}.")
-    return int(column) - 1
+    numbers = numbers or range(1, len(names) + 1)
+    if int(column) not in numbers:
+        raise InputError(f"there is no column {column} to use", f"They run from {min(numbers)} to {max(numbers)}.")
+    return numbers.index(int(column))
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +153,7 @@ class Dataset:
     source: str = ""
     dropped: int = 0
     unused: tuple[str, ...] = ()
+    numbers: tuple[int, ...] = ()  # of these columns in the user's table, if they came from one
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[Fraction | int]], names: Sequence[str] | None = None) -> Dataset:
@@ -172,11 +184,16 @@ class Dataset:
         return tuple(zip(*map(self.column, range(self.p)), strict=True))
 
     def index(self, column: str | int) -> int:
-        return column_index(self.names, column)
+        return column_index(self.names, column, self.numbers)
 
     def select(self, indices: Iterable[int]) -> Dataset:
         chosen = list(indices)
-        part = replace(self, columns=tuple(self.columns[j] for j in chosen), names=tuple(self.names[j] for j in chosen))
+        part = replace(
+            self,
+            columns=tuple(self.columns[j] for j in chosen),
+            names=tuple(self.names[j] for j in chosen),
+            numbers=self.numbers and tuple(self.numbers[j] for j in chosen),
+        )
         if "_products" in vars(self):
             vars(part)["_products"] = tuple(tuple(self._products[i][j] for j in chosen) for i in chosen)
         return part
@@ -197,13 +214,14 @@ class Dataset:
             self,
             columns=(x, *(Column([value**k for value in integers], x.scale**k) for k in powers)),
             names=(name, *(name + str(k).translate(_SUPERSCRIPTS) for k in powers)),
+            numbers=(),
         )
 
     def joined(self, other: Dataset) -> Dataset:
         """These columns, then the other's, for the same observations."""
         if other.n != self.n:
             raise ValueError(f"cannot join {self.n} rows to {other.n}")
-        return replace(self, columns=self.columns + other.columns, names=self.names + other.names)
+        return replace(self, columns=self.columns + other.columns, names=self.names + other.names, numbers=())
 
     def sums(self) -> tuple[Fraction, ...]:
         """Σxᵢ for each column."""
