@@ -1,1 +1,21 @@
 """Step-by-step worked solutions for linear algebra and multivariate statistics."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from solver.core.errors import InputError, OutputError, SolverError, VerificationError
+
+if TYPE_CHECKING:
+    from solver.problem import Problem, load, solve
+    from solver.solution import Solution
+
+__all__ = ["InputError", "OutputError", "Problem", "Solution", "SolverError", "VerificationError", "load", "solve"]
+
+# Imported on first use, so that `solver --help` starts at once.
+_HOMES = {"Problem": "problem", "load": "problem", "solve": "problem", "Solution": "solution"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'solver' has no attribute {name!r}")
+    return getattr(import_module(f"solver.{_HOMES[name]}"), name)

@@ -1,0 +1,118 @@
+"""What is on offer: the kinds and their fields, starter files and the bundled examples."""
+
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from solver import kinds
+from solver.core.errors import unknown
+from solver.core.files import bundled, read_bytes, write_file
+from solver.core.kind import Field, fields_of
+from solver.inputs.toml import write_toml
+from solver.problem import Presentation
+
+_STARTERS = {"set": "set.toml", "lesson": "lesson.md"}
+_SAMPLES = {"columns": '["x", "y"]', "column": '"y"', "text": '"…"', "matrix": '"2 1; 1 2"', "vector": "[1, 0]"}
+
+
+def all_fields() -> dict[str, Field]:
+    """Every field that some kind takes."""
+    fields = fields_of(Presentation)
+    for name in kinds.names():
+        fields = fields | fields_of(kinds.find(name).inputs) | fields
+    return fields
+
+
+def _default(field: Field) -> str:
+    return "" if field.required or field.default is None else write_toml({"v": field.default})[4:-1]
+
+
+def describe(field: Field) -> str:
+    values = " | ".join(f'"{choice}"' for choice in field.choices)
+    note = "required" if field.required else values or (_default(field) and f"default {_default(field)}")
+    return f"{field.help} ({note})" if note else field.help
+
+
+@dataclass(frozen=True, repr=False)
+class Listing:
+    """Names and their meanings under headings, for a terminal or a notebook."""
+
+    sections: dict[str, dict[str, str]]
+
+    def __repr__(self) -> str:
+        width = max(len(name) for rows in self.sections.values() for name in rows)
+        return "\n\n".join(
+            "\n".join(
+                [heading]
+                + [
+                    textwrap.fill(text, 100, initial_indent=f"  {name:{width}}  ", subsequent_indent=" " * (width + 4))
+                    for name, text in rows.items()
+                ]
+            )
+            for heading, rows in self.sections.items()
+        )
+
+    def _repr_markdown_(self) -> str:
+        def row(name: str, text: str) -> str:
+            return f"| `{name}` | {text.replace(' | ', ', ').replace('$', '&#36;')} |\n"
+
+        return "\n".join(
+            f"| {heading} | |\n|---|---|\n" + "".join(row(*entry) for entry in rows.items())
+            for heading, rows in self.sections.items()
+        )
+
+
+def list_kinds(name: str | None = None) -> Listing:
+    """Every kind, or the inputs, answers and generator options of one."""
+    if name is None:
+        return Listing({"Kinds": {each: kinds.find(each).summary for each in kinds.names()}})
+
+    def described(declaration: type) -> dict[str, str]:
+        return {each: describe(field) for each, field in fields_of(declaration).items()}
+
+    kind = kinds.find(name)
+    return Listing(
+        {
+            "Kind": {name: kind.summary},
+            "Inputs": described(kind.inputs) | described(Presentation),
+            "Answers": {each: answer.help for each, answer in kind.answers.items()},
+            "Options of generate": described(kind.draw),
+        }
+    )
+
+
+def starter(name: str) -> str:
+    """A commented file that works as it stands."""
+    if name in _STARTERS:
+        return (bundled("templates") / "starters" / _STARTERS[name]).read_text(encoding="utf-8")
+    if name not in kinds.names():
+        raise unknown("kind", name, [*kinds.names(), *_STARTERS])
+    kind = kinds.find(name)
+    drawn, declared = kind.generate(Random(1), kind.draw()), fields_of(kind.inputs) | fields_of(Presentation)
+    given = [f"\n# {describe(declared[each])}\n{write_toml({each: value})}" for each, value in drawn.items()]
+    optional = [
+        f"# {each} = {_default(field) or _SAMPLES.get(field.type, max(field.least, 1))}  # {describe(field)}\n"
+        for each, field in declared.items()
+        if each not in drawn
+    ]
+    key = [f'# {each} = ""  # {answer.help}\n' for each, answer in kind.answers.items()]
+    # A table must follow every plain field, those that the user may uncomment included.
+    tables = [text for text in given if "\n[" in text]
+    plain = [text for text in given if text not in tables]
+    return "".join(
+        [f'# {kind.summary}\nkind = "{name}"\n', *plain, "\n# Optional:\n", *optional, *tables]
+        + ["\n# Answers for `solver check` to verify:\n# [key]\n", *key]
+    )
+
+
+def copy_examples(folder: Path) -> list[Path]:
+    """Copy the bundled problems. A file that is already there and differs is kept, and is listed in the result."""
+    source, kept = bundled("problems"), []
+    for path in sorted(filter(Path.is_file, source.rglob("*"))):
+        target, content = folder / path.relative_to(source), read_bytes(path)
+        if not target.exists():
+            write_file(target, content)
+        elif read_bytes(target) != content:
+            kept.append(target)
+    return kept

@@ -1,0 +1,136 @@
+"""Turning what was typed for each declared field, in a file, a flag, a form or Python, into its value."""
+
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral
+from pathlib import Path
+from typing import Any, TypeVar
+
+from solver.core.errors import InputError, excerpt, located, unknown
+from solver.core.kind import Field, fields_of
+from solver.inputs.matrices import parse_matrix, parse_vector
+from solver.inputs.numbers import parse_number
+
+T = TypeVar("T")
+_TABLE_OPTIONS = ("columns", "exclude", "sheet", "encoding", "observations", "skip")
+
+
+def _flag(value: Any, _: Field) -> bool:
+    if isinstance(value, str | bool) and str(value).lower() in ("true", "false"):
+        return str(value).lower() == "true"
+    raise InputError(f"{excerpt(value)} is neither true nor false", "Write true or false.")
+
+
+def _choice(value: Any, field: Field) -> str:
+    def squeezed(text: object) -> str:
+        return "".join(str(text).split()).replace("−", "-").casefold()
+
+    for choice in field.choices:
+        if squeezed(choice) == squeezed(value):
+            return choice
+    raise InputError(f"{excerpt(value)} is not a choice here", f"Choose from: {', '.join(field.choices)}.")
+
+
+def _count(value: Any, field: Field) -> int:
+    number, fix = parse_number(value), f"Give a whole number from {field.least:,} to {field.most:,}."
+    if not isinstance(number, Fraction) or number.denominator != 1 or number < field.least:
+        raise InputError(f"{excerpt(value)} cannot be used here", fix)
+    if number > field.most:
+        raise InputError(f"{excerpt(value)} is past the limit of {field.most:,}", fix)
+    return int(number)
+
+
+def _count_or_share(value: Any, field: Field) -> int | Fraction:
+    """A whole number stays an int, and a share is a Fraction, even 100%."""
+    number = parse_number(value)
+    if isinstance(number, Fraction) and (number.denominator != 1 or "%" in str(value) or "." in str(value)):
+        if 0 < number <= 1:
+            return number
+        if "%" in str(value) or number.denominator != 1:
+            raise InputError(f"{excerpt(value)} is not a share", 'Give a count, or a share such as "95%".')
+    return _count(value, field)
+
+
+def _text(value: Any, _: Field) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{excerpt(value)} is not text", "Put it in quotes.")
+    return value
+
+
+def _column(value: Any, field: Field) -> str | int:
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else _text(value, field)
+
+
+def _columns(value: Any, field: Field) -> tuple[str | int, ...]:
+    if isinstance(value, str):
+        value = [name.strip() for name in value.split(",")]
+    return tuple(_column(name, field) for name in (value if isinstance(value, Iterable) else [value]))
+
+
+def _factors(value: Any, field: Field) -> dict[str | int, Fraction]:
+    if isinstance(value, str):
+        value = dict(map(str.strip, pair.rpartition("=")[::2]) for pair in value.split(","))  # type: ignore[misc]
+    if not (isinstance(value, Mapping) and value and all(value)):
+        raise InputError("this needs a factor for at least one column", "Write it as { height = 1000 }.")
+    factors = {}
+    for column, typed in value.items():
+        factor = parse_number(typed)
+        if not isinstance(factor, Fraction) or factor <= 0:
+            raise InputError(f"{excerpt(typed)} is not a change of units", "Give a positive fraction or decimal.")
+        factors[_column(column, field)] = factor
+    return factors
+
+
+_PARSERS: dict[str, Callable[[Any, Field], Any]] = {
+    "matrix": lambda value, field: parse_matrix(value, limit=field.most),
+    "vector": lambda value, field: parse_vector(value, limit=field.most),
+    "flag": _flag,
+    "choice": _choice,
+    "count": _count,
+    "count_or_share": _count_or_share,
+    "text": _text,
+    "column": _column,
+    "columns": _columns,
+    "factors": _factors,
+}
+
+
+def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
+    names = list(known)
+    for name in given:
+        if name not in names:
+            raise unknown("field", name, names)
+
+
+def filled(declaration: type[T], given: Mapping[str, Any], base: Path | None = None) -> T:
+    """An instance of a dataclass of fields. Names that it does not declare are left to `refuse_unknown`."""
+    values: dict[str, Any] = {}
+    declared = fields_of(declaration)
+    for name, field in declared.items():
+        if given.get(name) is None:
+            if field.required:
+                raise InputError(f"the field {name!r} is missing", f"Add it: {field.help}.")
+        elif field.type != "data":
+            with located(field=name):
+                values[name] = _PARSERS[field.type](given[name], field)
+    if "data" in declared and given.get("data") is not None:
+        from solver.inputs.tables import read_dataset
+
+        options = {name: values[name] for name in _TABLE_OPTIONS if name in values}
+        required = [values["response"]] if "response" in values else []
+        with located(field="data"):
+            values["data"] = read_dataset(given["data"], base=base, required=required, **options)
+    return declaration(**values)
+
+
+def has_decimals(value: Any) -> bool:
+    """Whether any number in a typed matrix or vector was written as a decimal."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return any(map(has_decimals, value))
+    if isinstance(value, float | Decimal):
+        return value != int(value)
+    text = str(value) if isinstance(value, str | complex) else ""
+    return "%" in text or any(part.lstrip("0")[:1].isdigit() for part in text.split(".")[1:])

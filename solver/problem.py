@@ -1,0 +1,137 @@
+"""A problem: a kind and its inputs, read from a file or given in Python, and ready to be worked."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from solver import kinds
+from solver.core import limits
+from solver.core.errors import InputError, located
+from solver.core.files import decode, read_bytes
+from solver.core.kind import choice, field, fields_of
+from solver.core.numbers import Number
+from solver.core.style import Style
+from solver.core.work import Work
+from solver.inputs.fields import filled, has_decimals, refuse_unknown
+from solver.inputs.toml import read_toml
+from solver.render.document import Prose
+from solver.render.runs import from_author
+from solver.solution import Solution
+
+
+@dataclass(frozen=True, kw_only=True)
+class Presentation:
+    """The fields that every kind takes."""
+
+    title: str | None = field("text", "in place of the title written from the result", None)
+    question: str | None = field("text", "in place of our wording; may hold $…$ maths", None)
+    digits: int = field("count", "decimal places", Style.digits, most=limits.DIGITS)
+    numbers: str = choice("auto", "exact", "decimal", help="how numbers are printed")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    kind: str
+    fields: Mapping[str, Any]  # as typed
+    inputs: Any  # the kind's own dataclass, filled in
+    style: Style
+    title: str | None
+    question: tuple[Prose, ...]
+    file: str = ""
+    base: Path | None = None
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any], *, base: Path | None = None, file: str = "") -> "Problem":
+        """From the fields of a problem file. A `data` path is relative to `base`."""
+        with located(file=file):
+            if not isinstance(name := fields.get("kind"), str):
+                raise InputError("the field 'kind' is missing", f"Add one of: {', '.join(kinds.names())}.")
+            declared = fields_of(declaration := kinds.find(name).inputs)
+            refuse_unknown(fields, ["kind", *declared, *fields_of(Presentation), "key"])
+            shown, inputs = filled(Presentation, fields), filled(declaration, fields, base)
+            matrices = [fields.get(each) for each in declared if declared[each].type in ("matrix", "vector")]
+            fractions = fields.get("data") is None and not has_decimals(matrices)
+            with located(field="question"):
+                question = from_author(shown.question) if shown.question else ()
+        title = " ".join((shown.title or "").split()) or None
+        return cls(name, fields, inputs, Style(shown.digits, shown.numbers, fractions), title, question, file, base)
+
+    @property
+    def data_files(self) -> list[Path]:
+        data = self.fields.get("data")
+        named = isinstance(data, str | Path) and self.inputs.data.source
+        return [(self.base or Path()) / str(data)] if named else []
+
+    def work(
+        self, slips: frozenset[str] = frozenset(), rounding: Callable[[Number], Number] | None = None, **options: Any
+    ) -> Work:
+        """Run the method, perhaps with typical errors, with rounding on the way, or with other options."""
+        work = Work(self.kind, slips, rounding)
+        inputs = replace(self.inputs, **options) if options else self.inputs
+        work.tell(inputs=inputs)
+        with located(file=self.file):
+            kinds.find(self.kind).solve(work, inputs)
+        return work
+
+    def solve(self) -> Solution:
+        return Solution(self.work(), self.style, self.title, self.question, self.file)
+
+
+def load(path: Path | str, **fields: Any) -> Problem:
+    """Read a problem file, or a data file if `kind` is given. `fields` replace those in the file."""
+    path = Path(path)
+    if path.suffix.lower() == ".toml":
+        return Problem.of(read_toml(path) | fields, base=path.parent, file=str(path))
+    if "kind" not in fields:
+        raise InputError(
+            "this is not a problem file (.toml)", "For a data file, name a kind too: --kind pca.", file=str(path)
+        )
+    with located(file=str(path)):
+        if "data" not in fields_of(kinds.find(fields["kind"]).inputs):
+            return Problem.of({"matrix": decode(read_bytes(path))} | fields, file=str(path))
+    return Problem.of({"data": path} | fields, file=str(path))
+
+
+def solve(problem: Problem | Path | str | None = None, /, **fields: Any) -> Solution:
+    """Solve a kind with its fields, as in `solve("eigen", matrix="2 1; 1 2")`, or a file, or a loaded problem."""
+    if isinstance(problem, Problem):
+        if fields:
+            problem = Problem.of({**problem.fields, **fields}, base=problem.base, file=problem.file)
+        return problem.solve()
+    if problem is not None and Path(problem).suffix:
+        return load(problem, **fields).solve()
+    return Problem.of({"kind": problem} | fields).solve()
+
+
+def problem_files(paths: Iterable[Path]) -> list[Path]:
+    """The paths, with each folder replaced by the problem files under it. Set files there are passed over."""
+    found = []
+    for path in paths:
+        if not path.is_dir():
+            found.append(path)
+            continue
+        inside = [
+            each for each in sorted(path.rglob("*.[tT][oO][mM][lL]")) if _may_be_problem(each.relative_to(path), each)
+        ]
+        if not inside:
+            raise InputError("this folder holds no problem file", "Problem files end in .toml.", file=str(path))
+        found += inside
+    return found
+
+
+def _may_be_problem(relative: Path, path: Path) -> bool:
+    if any(part.startswith(".") for part in relative.parts) or path.name == "pyproject.toml" or not path.is_file():
+        return False
+    try:
+        return not re.search(r"^\s*\[\[\s*problem\s*]]", decode(read_bytes(path)), re.MULTILINE)
+    except InputError:
+        return True  # Loading it will say what is wrong.
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    existing = [path for path in outputs if path.exists()]
+    for path in inputs if existing else ():
+        if path.exists() and any(map(path.samefile, existing)):
+            raise InputError("the output would replace this input", "Choose another output path.", file=str(path))

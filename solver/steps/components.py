@@ -1,0 +1,148 @@
+"""Principal components once they are found, in any dimension: their checks, shares and loadings."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+
+from solver.core import numbers
+from solver.core.errors import InputError
+from solver.core.formulas import sqrt, total
+from solver.core.matrix import Matrix
+from solver.core.notation import shown_indices
+from solver.core.numbers import Number
+from solver.core.terms import Literal, Symbol
+from solver.core.work import NONE, Cell, Step, Word
+from solver.steps.cloud import Cloud
+from solver.steps.covariance import BY_HAND, SHORT_TUPLE
+from solver.steps.data import name_of
+
+DEFAULT_SHARE = Fraction(95, 100)
+COMPONENTS_SHOWN = 4
+
+
+def value_name(k: int) -> str:
+    return rf"\lambda_{{{k + 1}}}"
+
+
+def vector_name(k: int) -> str:
+    return rf"\mathbf{{v}}_{{{k + 1}}}"
+
+
+def heaviest(vector: Matrix) -> int:
+    """The position of the largest entry in size, the first on a tie."""
+    sizes = [abs(x) for x in vector.entries]
+    return sizes.index(max(sizes))
+
+
+def needs_flip(vector: Matrix) -> bool:
+    """By convention, the largest entry of a component is positive."""
+    return vector.entries[heaviest(vector)] < 0
+
+
+@dataclass(frozen=True)
+class Components:
+    cloud: Cloud
+    values: list[Symbol]
+    vectors: list[Symbol]
+    trace: Symbol
+
+    @classmethod
+    def checked(
+        cls, step: Step, cloud: Cloud, values: list[Symbol], vectors: list[Symbol], trace: Symbol
+    ) -> "Components":
+        """Verify the eigenpairs and record them as answers of `step`."""
+        import numpy as np
+
+        step.cross_check(values, lambda: np.linalg.eigvalsh(cloud.matrix.matrix.to_numpy())[::-1])
+        if len(values) <= BY_HAND:
+            step.ensure(cloud.matrix @ vectors[0], "=", values[0] * vectors[0])
+        basis = Matrix.from_columns([vector.matrix.entries for vector in vectors])
+        zeros, scale = [0] * len(values) ** 2, max(map(abs, cloud.matrix.matrix.entries))
+        if scale and not step.work.replaying:
+            v, scaled = basis.to_numpy(), (cloud.matrix.matrix / scale).to_numpy()
+            shares = [float(value.number / scale) for value in values]
+            step.cross_check(zeros, lambda: v * shares @ v.T - scaled, scale=1)
+            step.cross_check(zeros, lambda: v.T @ v - np.eye(len(values)), scale=1)
+        forks = step.aside("components")
+        if forks.slipped("eigenvectors_from_rows"):
+            basis = basis.T
+        columns = forks.slip("mismatched_order", right=basis.columns, wrong=basis.columns[::-1])
+        step.answer("eigenvectors", columns, eigenvalues=[value.number for value in values], matrix=cloud.matrix.matrix)
+        step.answer("component_sd", lambda: [sqrt(value) for value in values])
+        if (moments := cloud.moments) is not None:
+            step.answer("singular_values", lambda: [sqrt(moments.divisor * value) for value in values])
+        vectors = [Symbol(vector_name(k), Matrix.vector(column), SHORT_TUPLE) for k, column in enumerate(columns)]
+        step.work.tell(values=values, vectors=vectors, trace=trace)
+        return cls(cloud, values, vectors, trace)
+
+    def loadings(self, scaling: str) -> list[Matrix]:
+        if scaling == "unit":
+            return [vector.matrix for vector in self.vectors]
+        scaled = [v.matrix * numbers.sqrt(value.number) for v, value in zip(self.vectors, self.values, strict=True)]
+        if scaling == "scaled":
+            return scaled
+        spreads = [numbers.sqrt(self.cloud.matrix.matrix[j, j]) or Fraction(1) for j in range(len(scaled))]
+        return [Matrix.vector([x / s for x, s in zip(v.entries, spreads, strict=True)]) for v in scaled]
+
+
+def shares(at: Step, found: Components, keep: int | Fraction | None) -> int:
+    """The share of the variance on each component. Returns how many are kept."""
+    values, p = found.values, len(found.values)
+    keep = DEFAULT_SHARE if keep is None else keep
+    if isinstance(keep, int) and keep > p:
+        raise InputError(f"there are only {p} components, not {keep}", f"Keep at most {p}.", field="keep")
+    if not found.trace.number:
+        step = at.step("components/nothing_to_share")
+        for name, value in (("explained_variance", NONE), ("cumulative_variance", NONE), ("components", 0)):
+            step.answer(name, value)
+        return 0
+    step = at.step("components/shares", p=p)
+    sizes = [sqrt(value) for value in values] if step.slipped("sd_for_variance") else values
+    whole = found.trace if sizes is values else total(sizes)
+    with step.side_by_side():
+        parts = [
+            (step if p <= BY_HAND or k == 0 else step.aside()).let(None, size / whole, percent=True).number
+            for k, size in enumerate(sizes)
+        ]
+    running = list(accumulate(parts))
+    step.ensure(running[-1], "=", 1)
+    kept = keep if isinstance(keep, int) else next((k + 1 for k, sum_ in enumerate(running) if sum_ >= keep), p)
+    if p > 2:
+        _share_table(step, values, parts, running, kept)
+    at.work.tell(shares=parts, running=running, kept=kept, target=None if isinstance(keep, int) else keep)
+    step.answer("explained_variance", parts)
+    step.answer("cumulative_variance", running)
+    step.answer("components", kept)
+    return kept
+
+
+def _share_table(step: Step, values: list[Symbol], parts: list[Number], running: list[Number], kept: int) -> None:
+    def rows() -> list[list[Cell]]:
+        shown = sorted({*(k for k in shown_indices(len(values), 12) if k is not None), max(kept - 2, 0), kept - 1})
+        lines: list[list[Cell]] = []
+        for before, k in zip([-1, *shown], shown, strict=False):
+            lines += [[None] * 4] * (k > before + 1) + [[f"PC{k + 1}", values[k], parts[k], running[k]]]
+        return lines
+
+    step.table([Word(f"components/{word}") for word in ("component", "variance", "share", "running")], rows)
+
+
+def loadings(at: Step, found: Components, scaling: str, kept: int) -> None:
+    names, vectors = found.cloud.names, found.loadings(scaling)
+    step = at.step("components/loadings", scaling=scaling)
+    step.answer("loadings", [vector.entries for vector in vectors])
+    first = vectors[0].entries
+    sizes = [abs(x) for x in first]
+    step.tell(heavy=[name_of(name) for name, size in zip(names, sizes, strict=True) if size == max(sizes)])
+    step.case("even", all(size == sizes[0] for size in sizes))
+    step.case("contrast", any(x < 0 for x in first))
+    if scaling == "scaled":
+        step.let(None, sqrt(found.values[0]) * found.vectors[0], shape=SHORT_TUPLE)
+    if len(names) > 2 or scaling != "scaled":
+        shown = range(min(max(kept, 2), len(names), COMPONENTS_SHOWN))
+        order = sorted(sorted(range(len(names)), key=lambda j: -float(sizes[j] / max(sizes)))[:20])
+        step.tell(cut=len(order) < len(names))
+        step.table(
+            ["", *(f"PC{k + 1}" for k in shown)],
+            lambda: [[names[j], *(Literal(vectors[k][j, 0]) for k in shown)] for j in order],
+        )
