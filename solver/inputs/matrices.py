@@ -11,10 +11,9 @@ from solver.core.numbers import Number
 from solver.inputs.numbers import DASHES, parse_number
 
 _EXAMPLE = 'Write it like "1 2; 3 4" or [[1, 2], [3, 4]].'
+_LONGEST_TEXT = 400_000  # 100×100 entries of 40 characters
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">", "⟨": "⟩"}
-_DRESSING = re.compile(
-    r"^\$+|\$+$|^\\[\[(]|\\[\])]$|\\(?:left|right)\b\.?|\\(?:hline|displaystyle|[,;:!])|[\ufeff\u200b]"
-)
+_DRESSING = re.compile(r"^\\[\[(]|\\[\])]$|\\(?:left|right)\b\.?|\\(?:hline|displaystyle|[,;:!])|[\ufeff\u200b]")
 _NAME = re.compile(r"[\w\\{}]{1,30} ?:?=")
 _CALL = re.compile(r"(?:\w+\.)?(?:array|[Mm]atrix|c)(\(.*?)(?:, ?dtype=[\w.]+)?\)", re.DOTALL)
 _TRANSPOSE = re.compile(r"(?<=[\])}])(?:\^\{?(?:T|\\top)\}?|ᵀ|\.T|\.'|')$")
@@ -98,16 +97,17 @@ def _items(value: object, limit: int) -> Sequence[object] | None:
 
 def _text_vector(text: str, limit: int) -> Sequence[object]:
     rows = _text_rows(text, limit) or [[""]]
-    # NumPy wraps a long vector, leaving a shorter last line.
-    wrapped = re.fullmatch(r"(?:\w+\()?\[[^\[;]*", text.strip()) and len(rows[-1]) < len(rows[0])
+    # NumPy wraps a long vector before column 75.
+    wrapped = re.fullmatch(r"(?:array\()?\[[^\[;\n]{40,75}\n[^\[;]*", text.strip())
     cells = [cell for row in rows for cell in row] if wrapped else _flatten(rows)
     _check_size(len(cells), limit)
     return cells
 
 
 def _text_rows(text: str, limit: int) -> list[list[str]]:
-    _check_size(limit + (len(text) > 200_000 + 100 * min(limit, 100) ** 2), limit)
-    text = re.sub(r"[^\S\t\n]+", " ", "\n".join(text.translate(DASHES).splitlines())).strip()
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"the text is too long for the limit of {limit}×{limit} entries", "Use a smaller one.")
+    text = re.sub(r"[^\S\t\n]+", " ", "\n".join(text.translate(DASHES).splitlines())).strip("$ \t\n")
     text = _DRESSING.sub("", text).strip().rstrip("; ")
     if name := _NAME.match(text):
         text = text[name.end() :].strip()
@@ -128,7 +128,7 @@ def _text_rows(text: str, limit: int) -> list[list[str]]:
 
 def _bracketed_rows(text: str, limit: int) -> list[list[str]]:
     for _ in range(3):  # as deep as array([[…]])
-        groups = _groups(text.strip())
+        groups = _groups(text.strip(), limit)
         if len(groups) > 1:
             _check_size(len(groups), limit)
             return [_cells(re.sub(r"[\n;]", " ", group)) for group in groups]
@@ -138,7 +138,7 @@ def _bracketed_rows(text: str, limit: int) -> list[list[str]]:
     return [_cells(line) for line in lines]
 
 
-def _groups(text: str) -> list[str]:
+def _groups(text: str, limit: int) -> list[str]:
     """The insides of the bracketed lists that make up the text, or none if it is anything else."""
     mask = _mask(text)
     if not re.fullmatch(r"(?:[(\[{<⟨]_*[)\]}>⟩][\s,;]*)+", mask):
@@ -149,7 +149,7 @@ def _groups(text: str) -> list[str]:
     # Round brackets may only hold one number together, as in (1 + 2i) (3 - i).
     if any(
         bracket in "[<⟨" or inside.lstrip()[:1] == "[" or len(_cells(re.sub(r"[\n;]", " ", inside))) > 1
-        for bracket, inside in groups
+        for bracket, inside in groups[:limit]
     ):
         return [inside for _, inside in groups]
     return []

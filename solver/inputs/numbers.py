@@ -38,15 +38,17 @@ _REWRITES = [
         (r"\\%", "%"),
         (r"\*\*", "^"),
         (r"\\div", "/"),
-        (r"(?<=[\d.])\s*(?:[x×*·⋅]|\\times|\\cdot)\s*10\^(?:([-+]?\d+)|[({]([-+]?\d+)[)}])(?=\s*[ij]?\s*$)", r"×e\1\2"),
-        (r"^(\s*[-+]?[\d.]+)×e", r"\1e"),
-        (r"×e([-+]?\d+)", r"*10^(\1)"),
-        (r"\\times|\\cdot|[×⋅∗]|(?<!\d)·|·(?!\d(?!0\^))", "*"),
+        (r"\\pm", "±"),
+        (r"\\times|\\cdot|[×⋅∗]|(?<!\d)·|·(?!\d(?!0\^))|(?<=[\d.])\s*x(?=\s*10\^)", "*"),
+        # A whole term such as 1.5×10^-3 is a decimal, and keeps its precision.
+        (
+            r"((?:^[-+]?|(?<=[\d.)}])\s*[-+])\s*[\d.]+)\s*\*\s*10\^([({])?([-+]?\d+)(?(2)[)}])(?=\s*(?:[ij]?$|[-+]))",
+            r"\1e\3",
+        ),
         (r"\\[dt]frac", r"\\frac"),
-        (r"\\sqrt\s*(\d)(?![\d.])", r"\\sqrt{\1}"),
         (r"\\frac\s*(\d)", r"\\frac{\1}"),
         (r"(\\frac\s*\{[^{}]*\})\s*(\d)", r"\1{\2}"),
-        (r"(?<=[a-zA-Z])\s*_(?:\{(\d+)\}|(\d+))", r"\1\2"),
+        (r"(\\?[a-zA-Z]+)_(?:\{(\d+)\}|(\d+))", r" \1\2\3"),
     ]
 ]
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -101,7 +103,8 @@ def _normalise(text: str) -> str:
     text = re.sub(r"(?<![\d.])(\d+)\s?([¼-¾⅐-⅞])", r"(\1+\2)", text)
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text)
     text = re.sub("[₀-₉]+", r"_\g<0>", text)
-    text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    text = unicodedata.normalize("NFKC", text)
+    text = "".join(str(unicodedata.decimal(c, c)) for c in text if unicodedata.category(c) != "Cf")
     if re.search(r"\\sqrt\s*\[", text):
         raise InputError(f"{excerpt(text)} has a root that is not a square root", "Give it as a decimal.")
     text = text.translate(DASHES).strip()
@@ -162,7 +165,7 @@ class _Parser:
         return InputError(f"{excerpt(self.text)} {cause}", fix)
 
     def unexpected(self, token: str) -> InputError:
-        if token in ("±", "pm"):
+        if token == "±":
             return self.error("stands for two numbers", "List them separately.")
         if not token:
             return self.error("is not finished", "Check its brackets and its last sign.")
@@ -242,7 +245,9 @@ class _Parser:
             return _decimal(token)[0]
         if token in _CONSTANTS:
             return _CONSTANTS[token]
-        if self.variables and (re.fullmatch(r"[a-zA-Z]\d*", token) or token.rstrip("0123456789") in GREEK - {"pi"}):
+        if self.variables and (
+            re.fullmatch(r"[a-hk-zA-HK-Z]\d*", token) or token.rstrip("0123456789") in GREEK - {"pi"}
+        ):
             return variable(token)
         # sqrt(2) is one level deep, as (2) is.
         levels = int(token in _CLOSERS or self.tokens[-1:] not in (["("], ["{"]))

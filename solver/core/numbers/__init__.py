@@ -21,7 +21,7 @@ from solver.core.numbers.base import (
     to_fmpq,
     to_number,
 )
-from solver.core.numbers.forms import GREEK, exact_latex, exact_text, from_sympy, to_sympy
+from solver.core.numbers.forms import GREEK, exact_latex, exact_text, to_sympy
 from solver.core.numbers.nested import Nested, sqrt
 from solver.core.numbers.polynomials import factorise, roots
 from solver.core.numbers.rounding import exponent, round_scaled
@@ -50,7 +50,6 @@ __all__ = [
     "exponent",
     "factorise",
     "from_fmpq",
-    "from_sympy",
     "imag_part",
     "is_constant",
     "is_exact",

@@ -6,7 +6,6 @@ import copyreg
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from math import isqrt
 
 from flint import acb, acb_poly, ctx, fmpq_mat, fmpq_poly, fmpz_poly
 
@@ -22,7 +21,17 @@ from solver.core.numbers.base import (
     precision,
 )
 from solver.core.numbers.rounding import round_scaled
-from solver.core.numbers.surd import MOST_HEIGHT, MOST_TERMS, Surd, collect, flip, multiply, radical_in, surd_parts
+from solver.core.numbers.surd import (
+    MOST_HEIGHT,
+    MOST_TERMS,
+    Surd,
+    collect,
+    flip,
+    is_square,
+    multiply,
+    radical_in,
+    surd_parts,
+)
 
 copyreg.pickle(fmpq_poly, lambda p: (fmpq_poly, (p.coeffs(),)))
 _X = fmpq_poly([0, 1])
@@ -32,7 +41,7 @@ _X = fmpq_poly([0, 1])
 def isolate(coefficients: tuple[int, ...], bits: int) -> list[acb]:
     """Disjoint balls, one round each root; the coefficients run from the constant up."""
     with precision(bits):
-        return [root for root, _ in fmpz_poly(list(coefficients)).complex_roots()]
+        return [root for root, _ in fmpz_poly(list(coefficients)).complex_roots()]  # type: ignore[misc, has-type]
 
 
 @dataclass(frozen=True)
@@ -74,11 +83,13 @@ class Algebraic(Irrational):
         if len(terms) > MOST_TERMS or height > MOST_HEIGHT:
             return ball(result.enclosure())
         # A root of even degree may be a sum of surds in disguise, and then these terms can cancel.
-        if len(terms) > 1 and self.root.polynomial.degree() % 2 == 0:
-            with precision(4 * BITS):
-                if result.evaluate().contains(0):
-                    return ball(acb(0))
-        return result
+        if len(terms) == 1 or self.root.polynomial.degree() % 2:
+            return result
+        for bits in (BITS, 1 << (4 * BITS + 2 * height).bit_length()):
+            with precision(bits):
+                if not result.evaluate().contains(0):
+                    return result
+        return ball(acb(0))
 
     def _terms_of(self, other: Operand) -> dict[int, fmpq_poly] | None:
         if isinstance(other, Algebraic):
@@ -92,7 +103,8 @@ class Algebraic(Irrational):
 
     def times(self, other: Operand) -> Number:
         terms = self._terms_of(other)
-        return super().times(other) if terms is None else self._with(multiply(self.terms, terms))
+        product = terms and multiply(self.terms, terms)
+        return super().times(other) if product is None else self._with(product)
 
     def reciprocal(self) -> Number:
         if radical := radical_in(self.terms):
@@ -114,7 +126,7 @@ class Algebraic(Irrational):
         rows = (self.terms[1] * _X**k % modulus for k in range(degree))
         product_by_x = fmpq_mat([[row[j] for j in range(degree)] for row in rows])
         norm = from_fmpq(product_by_x.det())
-        if any(n < 0 or isqrt(n) ** 2 != n for n in norm.as_integer_ratio()):
+        if norm < 0 or not is_square(norm.numerator * norm.denominator):
             return None
         factor = product_by_x.minpoly()(_X**2).factor()[1][0][0].coeffs()
         even, odd = (self._with({1: fmpq_poly(factor[k::2])(self.terms[1])}) for k in (0, 1))

@@ -158,7 +158,7 @@ _OPERANDS = (Irrational, int, Fraction)
 
 
 class Ball(Irrational):
-    """A number known only to lie in a tiny ball. It equals whatever it cannot be told from."""
+    """A number known only to lie in a tiny ball. It equals whatever it cannot be told from, so it is a poor key."""
 
     rank = (5, "")
 

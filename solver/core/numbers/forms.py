@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 
 from flint import fmpz
 
-from solver.core.errors import InputError, excerpt
 from solver.core.numbers.algebraic import Algebraic, Root
 from solver.core.numbers.base import (
     ONE,
-    ZERO,
     Ball,
     Irrational,
     Number,
@@ -22,12 +20,13 @@ from solver.core.numbers.base import (
     sign,
     to_number,
 )
-from solver.core.numbers.nested import Nested, sqrt
-from solver.core.numbers.root_index import sympy_root
-from solver.core.numbers.surd import I, Surd
-from solver.core.numbers.symbolic import PI, Symbolic, from_flint, variable
+from solver.core.numbers.nested import Nested
+from solver.core.numbers.surd import Surd
+from solver.core.numbers.symbolic import Symbolic, from_flint
+from solver.core.numbers.sympy_habits import sympy_form, trips_sympy
 
 GREEK = {"alpha", "beta", "gamma", "delta", "theta", "lambda", "mu", "pi", "rho", "sigma", "tau", "phi", "omega"}
+_LARGE_RADICAND = 1 << 100
 
 
 class _Term(NamedTuple):
@@ -47,7 +46,8 @@ class _Writer:
         terms = self.terms(x)
         # One bar under a whole sum, except under a variable's terms, which are read one by one.
         denominator = lcm(*(term.coefficient.denominator for term in terms))
-        if len(terms) == 1 or denominator == 1 or isinstance(x, Symbolic):
+        stacked = any(r"\frac" in factor for term in terms for factor in term.factors)
+        if len(terms) == 1 or denominator == 1 or stacked or isinstance(x, Symbolic):
             return self.sum(terms)
         return self.quotient(self.sum([_Term(c * denominator, factors) for c, factors in terms]), _digits(denominator))
 
@@ -68,6 +68,9 @@ class _Writer:
             return rf"\frac{{{top}}}{{{bottom}}}"
         return f"{f'({top})' if ' ' in top else top}/{bottom if bottom.isalnum() else f'({bottom})'}"
 
+    def bracketed(self, inside: str) -> str:
+        return rf"\left({inside}\right)" if self.latex else f"({inside})"
+
     def radical(self, inside: str) -> str:
         return rf"\sqrt{{{inside}}}" if self.latex else f"sqrt({inside})"
 
@@ -80,15 +83,21 @@ class _Writer:
         if len(terms) > 1 and factors:
             leading = sign(terms[0].coefficient)
             inside = self.write(x * leading)
-            return [_Term(ONE * leading, (rf"\left({inside}\right)" if self.latex else f"({inside})", *factors))]
+            return [_Term(ONE * leading, (self.bracketed(inside), *factors))]
         return [_Term(c, own + factors) for c, own in terms]
 
-    def ratio(self, top: Number, bottom: str) -> list[_Term]:
-        leading = sign(self.terms(top)[0].coefficient)
-        return [_Term(ONE * leading, (self.quotient(self.write(top * leading), bottom),))]
+    def ratio(self, top: Number, bottom: str, *, is_sum: bool = False) -> list[_Term]:
+        """top / bottom, with top's own denominator moved down."""
+        terms = self.terms(top)
+        leading, scale = sign(terms[0].coefficient), lcm(*(term.coefficient.denominator for term in terms))
+        below = self.sum([_Term(Fraction(scale), (self.bracketed(bottom) if is_sum and scale > 1 else bottom,))])
+        return [_Term(ONE * leading, (self.quotient(self.write(top * leading * scale), below),))]
 
     def surd_factors(self, radicand: int) -> tuple[str, ...]:
-        root = (self.radical(_digits(abs(radicand))),) if abs(radicand) > 1 else ()
+        inside = _digits(abs(radicand))
+        if not self.latex and trips_sympy(radicand):
+            inside = f"Add({inside}, 0, evaluate=False)"
+        root = (self.radical(inside),) if abs(radicand) > 1 else ()
         return (*root, "i" if self.latex else "I") if radicand < 0 else root
 
     def name(self, name: str) -> str:
@@ -101,9 +110,9 @@ class _Writer:
     def root(self, root: Root) -> str:
         if self.latex:
             return root.name
-        scale, polynomial, index = sympy_root(root)
+        scale, polynomial, order = sympy_form(root.coefficients)
         terms = [_Term(Fraction(c), self.power("x", k)) for k, c in enumerate(polynomial) if c]
-        text = f"CRootOf({self.sum(terms[::-1])}, {index})"
+        text = f"CRootOf({self.sum(terms[::-1])}, {order.index(root.index)})"
         return text if scale == 1 else f"({_digits(scale)}*{text})"
 
     def terms(self, x: Number) -> list[_Term]:
@@ -137,9 +146,9 @@ class _Writer:
 
     def symbolic_terms(self, x: Symbolic) -> list[_Term]:
         if len(x.bottom) > 1:
-            scale = lcm(*(c.denominator for c in x.top + x.bottom if isinstance(c, Fraction)))
+            scale = lcm(*(term.coefficient.denominator for c in x.top + x.bottom for term in self.terms(c)))
             top, bottom = (Symbolic(x.name, [c * scale for c in p], [ONE]) for p in (x.top, x.bottom))
-            return self.ratio(top if len(x.top) > 1 else top.top[0], self.write(bottom))
+            return self.ratio(top if len(x.top) > 1 else top.top[0], self.write(bottom), is_sum=True)
         name = self.name(x.name)
         groups = [self.times(c, self.power(name, k)) for k, c in enumerate(reversed(x.top))]
         # As in π − 1 and λ² − 3λ, but 2 − λ and 2 + 3t.
@@ -160,12 +169,14 @@ def to_sympy(x: Operand) -> Any:
     import sympy
 
     def combine(operation: Any, *parts: Any) -> Any:
-        # Evaluating makes SymPy factorise radicands and isolate roots, which can stall or fail.
+        # Evaluating makes SymPy factorise radicands and isolate roots, which can stall.
         safe = not any(part.has(sympy.CRootOf) or _has_large_radicand(part) for part in parts)
         return operation(*(part for part in parts if part is not operation.identity), evaluate=safe)
 
     def radical(inside: Any) -> Any:
-        return sympy.Pow(inside, sympy.S.Half, evaluate=bool(inside.is_Integer and abs(inside) < 1 << 30))
+        if inside.is_Integer and trips_sympy(int(inside)):
+            inside = sympy.Add(inside, 0, evaluate=False)
+        return sympy.Pow(inside, sympy.S.Half, evaluate=bool(inside.is_Integer and abs(inside) < _LARGE_RADICAND))
 
     def polynomial(p: list[Number], base: Any) -> Any:
         powers = (sympy.Pow(base, k, evaluate=k < 2 or base.is_Atom) for k in range(len(p)))
@@ -178,8 +189,8 @@ def to_sympy(x: Operand) -> Any:
     if isinstance(x, Surd):
         return over_surds({r: sympy.Rational(c, x.denominator) for r, c in x.terms.items()})
     if isinstance(x, Algebraic):
-        scale, integers, index = sympy_root(x.root)
-        root = sympy.CRootOf._new(sympy.PurePoly(integers[::-1], sympy.Symbol("x")), index)
+        scale, integers, order = sympy_form(x.root.coefficients)
+        root = sympy.CRootOf._new(sympy.PurePoly(integers[::-1], sympy.Symbol("x")), order.index(x.root.index))
         root = combine(sympy.Mul, sympy.Integer(scale), root)
         return over_surds({r: polynomial(from_flint(p), root) for r, p in x.terms.items()})
     if isinstance(x, Nested):
@@ -196,26 +207,5 @@ def to_sympy(x: Operand) -> Any:
 
 def _has_large_radicand(expression: Any) -> bool:
     if expression.is_Pow and expression.base.is_Integer:
-        return bool(abs(expression.base) >= 1 << 30)
+        return bool(abs(expression.base) >= _LARGE_RADICAND)
     return any(map(_has_large_radicand, expression.args))
-
-
-def from_sympy(expression: Any) -> Number:
-    """An expression made of rationals, i, π, symbols, sums, products, whole powers and square roots."""
-    import sympy
-
-    if expression.is_Rational:
-        return Fraction(int(expression.p), int(expression.q))
-    if expression in (sympy.I, sympy.pi):
-        return I if expression is sympy.I else PI
-    if expression.is_Symbol:
-        return variable(expression.name)
-    if expression.is_Add or expression.is_Mul:
-        total: Number = ZERO if expression.is_Add else ONE
-        for part in map(from_sympy, expression.args):
-            total = total + part if expression.is_Add else total * part
-        return total
-    if expression.is_Pow and expression.exp.is_Rational and expression.exp.q in (1, 2):
-        base = from_sympy(expression.base)
-        return (base if expression.exp.q == 1 else sqrt(base)) ** int(expression.exp.p)
-    raise InputError(f"{excerpt(expression)} is not made of fractions, square roots, pi and i", "Give a decimal.")

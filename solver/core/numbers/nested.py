@@ -39,7 +39,7 @@ class Nested(Irrational):
             return a
         # Only among surds is it certain that √radicand is new, and so cannot cancel against a.
         beyond_surds = any(isinstance(x, Irrational) and x.rank > Surd.rank for x in (a, b, self.radicand))
-        if a and beyond_surds and is_exact(gap := a * a - b * b * self.radicand) and not gap:
+        if a and beyond_surds and a * a == b * b * self.radicand:
             return 2 * a if a * conjugate(b) > 0 else ZERO
         return Nested(a, b, self.radicand)
 

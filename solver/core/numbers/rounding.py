@@ -20,7 +20,7 @@ def _ends(x: Irrational, bits: int = BITS - 128) -> tuple[int, int, int]:
     if x.ends is None or x.ends[0] < bits:
         enclosure = real_enclosure(x, bits)
         (middle, power), (radius, radius_power) = enclosure.mid().man_exp(), enclosure.rad().man_exp()
-        shift = int(min(power, radius_power, 0))
+        shift = min(int(power), int(radius_power), 0)
         centre, reach = int(middle) << int(power - shift), int(radius) << int(radius_power - shift)
         x.ends = bits, centre - reach, centre + reach, 1 << -shift
     return x.ends[1:]

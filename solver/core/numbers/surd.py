@@ -27,9 +27,14 @@ from solver.core.numbers.base import (
 
 MOST_TERMS = 32
 MOST_HEIGHT = 200_000  # bits in a coefficient
-_SMALL_PRIMES = int(fmpz.primorial_ui(1 << 15))
+SMALL_PRIMES = int(fmpz.primorial_ui(1 << 15))  # type: ignore[arg-type]
 _SQUARE_FREE_BELOW = 1 << 30
+_SQUARE_RESIDUES = {k * k % 5040 for k in range(1261)}  # these rule out 96% of numbers at once
 Coefficient = TypeVar("Coefficient", int, fmpq_poly)
+
+
+def is_square(n: int) -> bool:
+    return n % 5040 in _SQUARE_RESIDUES and isqrt(n) ** 2 == n
 
 
 def collect(pairs: Iterable[tuple[int, Coefficient]]) -> dict[int, Coefficient]:
@@ -39,7 +44,7 @@ def collect(pairs: Iterable[tuple[int, Coefficient]]) -> dict[int, Coefficient]:
         if radicand not in terms:
             for other in (1, -1, *terms):
                 both = radicand * other
-                if both >= _SQUARE_FREE_BELOW and isqrt(both) ** 2 == both:
+                if both >= _SQUARE_FREE_BELOW and is_square(both):
                     common = gcd(radicand, other) * sign(other)
                     if other in terms:
                         terms[common] = terms.pop(other) * isqrt(other // common)
@@ -48,13 +53,14 @@ def collect(pairs: Iterable[tuple[int, Coefficient]]) -> dict[int, Coefficient]:
     return {radicand: coefficient for radicand, coefficient in terms.items() if coefficient}
 
 
-def multiply(left: dict[int, Coefficient], right: dict[int, Coefficient]) -> dict[int, Coefficient]:
+def multiply(left: dict[int, Coefficient], right: dict[int, Coefficient]) -> dict[int, Coefficient] | None:
+    """The product, or None if it has too many terms."""
     pairs = []
     for r, a in left.items():
         for s, b in right.items():
             common = -gcd(r, s) if r < 0 and s < 0 else gcd(r, s)
             pairs.append(((r // common) * (s // common), a * b * common))
-    return collect(pairs)
+    return collect(pairs) if len(dict(pairs)) <= MOST_TERMS else None
 
 
 def radical_in(radicands: Iterable[int]) -> int:
@@ -89,7 +95,8 @@ class Surd(Irrational):
 
     def times(self, other: Operand) -> Number:
         terms, denominator = surd_parts(other)
-        return surd(multiply(self.terms, terms), self.denominator * denominator)
+        product = multiply(self.terms, terms)
+        return super().times(other) if product is None else surd(product, self.denominator * denominator)
 
     def __neg__(self) -> Number:
         return Surd({r: -c for r, c in self.terms.items()}, self.denominator)
@@ -150,7 +157,7 @@ def surd(terms: dict[int, int], denominator: int) -> Number:
 
 def _take_out_squares(n: int) -> tuple[int, int]:
     """Positive n as outside² × inside."""
-    outside, primes = 1, gcd(n, _SMALL_PRIMES)
+    outside, primes = 1, gcd(n, SMALL_PRIMES)
     repeated = primes
     while (repeated := gcd(n // repeated, repeated)) > 1:
         n, outside = n // repeated**2, outside * repeated
