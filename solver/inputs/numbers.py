@@ -54,7 +54,7 @@ _REWRITES = [
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _PLAIN = re.compile(rf"([-+]?)\s*({_DECIMAL})\s*(%?)")
 _COMPLEX = re.compile(rf"(?:[-+]?\s*({_DECIMAL})\s*(?=[-+]))?[-+]?\s*(?:({_DECIMAL})\s*\*?\s*)?[ijIJ]")
-_TOKEN = re.compile(rf"{_DECIMAL}|\\?(?:[Ss]qrt|frac|pi(?![a-z])|(?:pi|i)(?=sqrt)|[a-zA-Z]+\d*)|\S")
+_TOKEN = re.compile(rf"{_DECIMAL}|\\?(?:[Ss]qrt|frac|pi(?![a-z])|(?:pi|i)(?=sqrt|[a-hk-z](?![a-z]))|[a-zA-Z]+\d*)|\S")
 _CONSTANTS: dict[str, Number] = {"pi": PI, "Pi": PI, "i": I, "j": I, "I": I, "J": I}
 _CLOSERS = {"(": ")", "{": "}"}
 
