@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -34,23 +35,21 @@ class Column:
     @classmethod
     def packed(cls, integers: list[int], scale: int) -> Column:
         """The column, in an array if it is long and its integers fit."""
-        column = cls(integers, scale)
-        if len(integers) < 5_000 or column.bits > 62:
-            return column
-        import numpy as np
+        if len(integers) > 5_000:
+            import numpy as np
 
-        return cls(np.array(integers, np.int64), scale)
+            with suppress(OverflowError):
+                array = np.array(integers, np.int64)
+                if -(2**62) < array.min() and array.max() < 2**62:
+                    return cls(array, scale)
+        return cls(integers, scale)
 
-    @classmethod
-    def reduced(cls, integers: list[int] | NDArray[Any], scale: int) -> Column:
-        """The column over its least common denominator."""
-        column = cls(integers, scale)
+    def reduced(self) -> Column:
+        """The same values over their least common denominator."""
         # The first few entries nearly always settle it.
-        if gcd(scale, *map(int, integers[:100])) == 1 or (common := gcd(scale, *column.tolist())) == 1:
-            return column
-        if isinstance(integers, list) or common >= 2**62:
-            return cls([value // common for value in column.tolist()], scale // common)
-        return cls(integers // common, scale // common)
+        if gcd(self.scale, *map(int, self.integers[:100])) == 1 or (common := gcd(self.scale, *self.tolist())) == 1:
+            return self
+        return self.packed([value // common for value in self.tolist()], self.scale // common)
 
     def tolist(self) -> list[int]:
         return self.integers if isinstance(self.integers, list) else self.integers.tolist()
@@ -75,11 +74,14 @@ class Column:
         return max(twos, fives) if 5**fives << twos == self.scale else None
 
     def floats(self, origin: int = 0) -> NDArray[Any]:
-        """(integers − origin) / scale, with the subtraction done exactly."""
+        """(integers − origin) / scale, with no digits lost to cancellation."""
         import numpy as np
 
         if not isinstance(self.integers, list) and self.scale < 2**1000:
             return np.asarray((self.integers - origin) / float(self.scale))
+        # Rounding first is quicker, and harmless when the origin is small beside the largest value.
+        if origin and origin.bit_length() + 1 < self.bits < 1000 and self.scale < 2**1000:
+            return (np.array(self.integers, float) - float(origin)) / float(self.scale)
         try:
             return np.array([(value - origin) / self.scale for value in self.tolist()])
         except OverflowError:
@@ -203,7 +205,7 @@ class Dataset:
         for j, factor in factors.items():
             numerator = factor.numerator
             integers = [value * numerator for value in columns[j].tolist()]
-            columns[j] = Column.reduced(integers, columns[j].scale * factor.denominator)
+            columns[j] = Column.packed(integers, columns[j].scale * factor.denominator).reduced()
         return replace(self, columns=tuple(columns))
 
     def with_powers(self, j: int, degree: int) -> Dataset:

@@ -22,17 +22,18 @@ UNIT = (
     r"(?:[kcmµμnd]?(?:g|m|l|s|mol|pa|hz|w|j)|in|ft|lbs?|oz|mi|h|hrs?|min|sec|yrs?|years?|days?|mph|mmhg|bpm|k?cal|ppm"
     r"|°[cf]?|k|usd|eur|gbp|units?|count|[%$€£])[23²³]?(?:/\w+)?"
 )
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _NUMBERS = {
     mark: re.compile(
-        rf"(?P<before>[{CURRENCIES}]\s?[+-]?|[+-]?(?:[{CURRENCIES}]\s?)?)(?=\{mark}?0)"
+        rf"(?P<before>[{CURRENCIES}][{SPACES}]?[+-]?|[+-]?(?:[{CURRENCIES}][{SPACES}]?)?)(?=\{mark}?0)"
         rf"(?P<whole>0*|0{{1,3}}(?P<group>[{other}'’{SPACES[0]}{SPACES[2:]}])000(?:(?P=group)000)*)"
-        rf"(?:\{mark}(?P<decimals>0*))?(?P<exponent>[eE][+-]?0+)?(?P<after>\s?[%{CURRENCIES}])?"
+        rf"(?:\{mark}(?P<decimals>0*))?(?P<exponent>[eE][+-]?0+)?(?P<after>[{SPACES}]?[%{CURRENCIES}])?"
     )
     for mark, other in (".,", ",.")
 }
 _FORMULA = re.compile(r"(?!0+[-/.]0+[-/.]0|0+-0+$)(?=.*[/*^a-zπ√])(?:[-+*/^(){}\s0.π√]|\\?(?:sqrt|pi|[dt]?frac))+")
 _QUANTITY = re.compile(
-    rf"(?!0+\.0+\.0+$)(?:[<>≤≥~≈(']=?\s?|(?:usd|eur|gbp|chf|r\$)\s?)?[-+{CURRENCIES}]*[.,]?0[0.,]*"
+    rf"(?!0+\.0+\.0+$|0+\.? ?(?:{_MONTHS}))(?:[<>≤≥~≈(']=?\s?|(?:usd|eur|gbp|chf|r\$)\s?)?[-+{CURRENCIES}]*[.,]?0[0.,]*"
     rf"(?:[-)*]|\s?{UNIT}|\s[^\W\d]{{1,8}}|\s?±.*|d[-+]0+)?",
     re.IGNORECASE,
 )
@@ -64,7 +65,7 @@ def readings(shape: str) -> dict[str, Reading]:
             (match["before"] + (match["after"] or "")).strip("+-" + SPACES),
         )
         for mark, pattern in _NUMBERS.items()
-        if (match := pattern.fullmatch(shape.strip()))
+        if (match := pattern.fullmatch(shape.strip(SPACES)))
     }
 
 
@@ -87,7 +88,8 @@ def kind_of(cell: str) -> Kind:
 
 
 def is_number(cell: str) -> bool:
-    return kind_of(cell) in ("number", "formula")
+    kind = kind_of(cell)
+    return kind == "number" or (kind == "formula" and "0" in shape_of(cell))
 
 
 def tidy(cell: str) -> str:

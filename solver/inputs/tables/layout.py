@@ -19,7 +19,6 @@ ID = re.compile(
     r"(?:[\W_]?(?:no\.?|nr|num|number|id|#))?)|.*[a-z]I[dD]"
 )
 TOTAL = re.compile(r"(?:grand |sub-?)?(?:totals?|totale|sum|summe|somme|suma|gesamt|σ):?", re.IGNORECASE)
-_STATISTIC = re.compile(r"(?:mean|average|avg|median|sd|std|st\.? ?dev|variance|mittelwert|moyenne):?", re.IGNORECASE)
 _NOTE = re.compile(r"#(?![\dA-Z])|\*|```|//|(?i:sources?|notes?)\s*:")
 _UNIT = re.compile(rf"|-|[(\[].*[)\]]|{UNIT}", re.IGNORECASE)
 _SKIP = "Set `skip` to the number of lines above the table."
@@ -47,7 +46,7 @@ def find_table(sheet: Sheet, extent: Extent) -> Table:
     head = [
         record for record in head if not re.fullmatch(r"[-=_:+|\s]*[-=_]{3}[-=_:+|\s]*", "".join(record[1])[:SAMPLE])
     ]
-    length, numeric, first = _body(head)
+    length, numeric, first = _body(head, sheet.separator == " ")
     header, start = _header(head, first, length, numeric)
     width = max(reach(row) for _, row in head[start:] if len(row) == length)
     if header:
@@ -58,6 +57,7 @@ def find_table(sheet: Sheet, extent: Extent) -> Table:
     extent.check(unread + len(head) - start, counted)
 
     columns, row_numbers = [Cells() for _ in range(width)], array("q")
+    spaced_labels = sheet.separator == " " and numeric[0] > 0
     body, total = chain(head[start:], rest), False
     block = list(islice(body, 2 * SAMPLE))
     while block:
@@ -69,7 +69,7 @@ def find_table(sheet: Sheet, extent: Extent) -> Table:
         if block:
             numbers, rows = zip(*block, strict=True)
             if set(map(len, rows)) != {width}:
-                rows = tuple(_cut(number, row, width) for number, row in block)
+                rows = tuple(_cut(number, row, width, spaced_labels) for number, row in block)
             row_numbers.extend(numbers)
             for cells, part in zip(columns, zip(*rows, strict=True), strict=True):
                 cells.extend(part)
@@ -77,18 +77,22 @@ def find_table(sheet: Sheet, extent: Extent) -> Table:
     return Table(names, columns, row_numbers, "text" if sheet.separator else "workbook", sheet.separator, total=total)
 
 
-def _cut(number: int, row: list[str], width: int) -> list[str]:
+def _cut(number: int, row: list[str], width: int, spaced_labels: bool) -> list[str]:
+    if spaced_labels and len(row) > width and all(kind_of(word) == "text" for word in row[: len(row) - width + 1]):
+        return [" ".join(row[: len(row) - width + 1]), *row[len(row) - width + 1 :]]
     if len(row) < width or reach(row) > width:
         raise ragged(number, len(row) if len(row) < width else reach(row), width)
     return row[:width]
 
 
-def _is_note(row: list[str]) -> bool:
-    first = filled(row[:SAMPLE]) or [""]
-    return bool(_NOTE.match(first[0])) or first[0].endswith(":")
+def _is_note(row: list[str], length: int = 0) -> bool:
+    """A comment, or a setting such as "Rows: 20", and not a row of data whose label begins or ends like one."""
+    cells = filled(row[:SAMPLE]) or [""]
+    marked = _NOTE.match(cells[0]) or cells[0].endswith(":") or "=" in cells
+    return bool(marked) and (length not in (0, len(row)) or sum(map(is_number, cells)) < 2)
 
 
-def _body(head: list[Record]) -> tuple[int, list[int], int]:
+def _body(head: list[Record], spaced: bool) -> tuple[int, list[int], int]:
     """The length of the rows of data, their numeric columns, and the first of them that is mostly numbers.
 
     A file that is not mostly a table from there on is refused without quoting any of it.
@@ -104,7 +108,9 @@ def _body(head: list[Record]) -> tuple[int, list[int], int]:
     first = max(fitting, key=lambda i: 2 * len(set(found[i]).intersection(numeric)) > len(numeric), default=0)
     below = head[first:]
     fits = sum(len(row) == length or 2 * len(found[i]) >= len(row) for i, (_, row) in enumerate(below, first))
-    if not fitting or 2 * fits < len(below) or 5 * len(fitting) < len(below):
+    # Any list of words and numbers passes for one spaced column, so that must be a flawless one.
+    least = 1 if spaced and len(numeric) == 1 else 0.2
+    if not fitting or 2 * fits < len(below) or len(fitting) < least * len(below):
         raise InputError(
             "there is no table of numbers here" if head else "there is no data",
             "Give one row for each observation, with plain numbers in columns.",
@@ -116,7 +122,7 @@ def _header(head: list[Record], first: int, length: int, numeric: list[int]) -> 
     """The header, if there is one, and the position of the first row of data."""
 
     def names(row: list[str]) -> int:
-        return sum(kind_of(row[j]) in ("text", "quantity") for j in numeric if j < len(row))
+        return sum(kind_of(row[j]) != "missing" and not is_number(row[j]) for j in numeric if j < len(row))
 
     def numbers(row: list[str]) -> int:
         return sum(is_number(row[j]) for j in numeric if j < len(row))
@@ -126,12 +132,17 @@ def _header(head: list[Record], first: int, length: int, numeric: list[int]) -> 
 
     # Rows with gaps or typos may stand between the header and the first clean row.
     start = first
-    while start and not _is_note(row := head[start - 1][1]):
-        gaps = len(row) == length and not names(row) and not (title(row) and len(filled(row)[0]) > 3 and start == 1)
-        typos = names(row) <= numbers(row) > 0 and (len(row) == length or 2 * numbers(row) >= len(row))
-        if not (gaps or typos):
+    for i in reversed(range(first)):
+        row = head[i][1]
+        if _is_note(row, length) and not (len(row) == length and names(row) > 1):
             break
-        start -= 1
+        if names(row) <= numbers(row) > 0 and (len(row) == length or 2 * numbers(row) >= len(row)):
+            start = i
+        elif len(row) not in (1, length):
+            break
+        elif len(row) == length and names(row) and not title(row):
+            start = i + 1
+            break
     if any(len(cells := filled(row)) > 1 and all(map(is_number, cells)) for _, row in head[:start]):
         raise InputError("there is more than one table here", _SKIP, place=f"row {head[start][0]}")
     for i in range(start, min(first + 1, len(head) - 1)):
@@ -145,18 +156,20 @@ def _header(head: list[Record], first: int, length: int, numeric: list[int]) -> 
         row = row[1:]
     elif len(row) == length:
         row = [row[0].removeprefix("# "), *row[1:]]
-    elif _is_note(row) or (number + 1 < head[start][0] and abs(len(row) - length) > 1):
+    elif _is_note(row, length) or (
+        number + 1 < head[start][0] and len(row) not in range(max(2, length - 1), length + 2)
+    ):
         return None, start
     if title(row) and (len(row), length) != (1, 2):
         return None, start
     if start > 1 and head[start - 2][0] == number - 1 and len(above := head[start - 2][1]) == len(row):
         upper = [above[j].strip() for j in numeric if j < len(above)]
-        if all(upper[1:] or upper) and len(set(upper)) == len(upper) and not _is_note(above):
+        if all(upper[1:] or upper) and len(set(upper)) == len(upper) and not (_is_note(above) or numbers(above)):
             if all(_UNIT.fullmatch(row[j].strip()) for j in numeric if j < len(row)):
                 return (number - 1, above), start
             raise InputError(
                 f"rows {number - 1} and {number} both hold text where the rows below hold numbers",
-                f"Keep one row of names: delete the other, or set `skip` to {number - 1} if row {number} is the header.",
+                f"Delete the one that is not the header, or set `skip` to {number - 1} if that is the first.",
             )
     return (number, row), start
 
@@ -191,12 +204,12 @@ def _fitted(header: Record, rows: list[list[str]], width: int) -> Record:
         return number, ["", *names]
     raise InputError(
         f"row {number} has {reach(names)} name{'s' * (reach(names) != 1)}, the rows below have {width} values",
-        f"Give each column one name, and quote cells that hold the separator; if it is a title, set `skip` to {number}.",
+        f"Give each column one name, and quote cells that hold the separator; for a title, set `skip` to {number}.",
     )
 
 
 def _trim_foot(block: list[Record], width: int) -> bool:
-    """Remove notes and summary rows from the end. A total stays, without its label, to be checked against the data."""
+    """Remove notes from the end. A total stays, without its label, to be checked against the data."""
     while block:
         number, row = block[-1]
         cells = filled(row)
@@ -206,7 +219,7 @@ def _trim_foot(block: list[Record], width: int) -> bool:
             return True
         apart = len(block) > 1 and block[-2][0] < number - 1
         remark = len(cells) == 1 and width > 1 and kind_of(cells[0]) == "text" and (apart or cells[0].count(" ") > 1)
-        if not (remark or _NOTE.match(cells[0]) or (_STATISTIC.fullmatch(cells[0]) and len(cells[0]) > 2)):
+        if not (remark or (_NOTE.match(cells[0]) and _is_note(row, width))):
             break
         block.pop()
     return False

@@ -6,7 +6,7 @@ from typing import Any
 
 from solver.core.errors import InputError
 from solver.core.limits import NUMBER_DIGITS
-from solver.inputs.tables.cells import Cells, is_number, kind_of
+from solver.inputs.tables.cells import Cells, kind_of
 from solver.inputs.tables.table import Extent, Table, ragged
 
 _ROWS = "Give a list of rows, such as [[1, 2], [3, 4]], or the path of a file."
@@ -43,7 +43,7 @@ def _by_row(rows: list[Any], extent: Extent) -> Table:
         width = widths.most_common(1)[0][0]
         raise next(ragged(number, len(row), width) for number, row in enumerate(rows, 1) if len(row) != width)
     first = list(rows[0]) if rows else []
-    named = all(isinstance(cell, str) and not is_number(cell) for cell in first)
+    named = all(isinstance(cell, str) and kind_of(cell) not in ("number", "formula") for cell in first)
     named = named and any(kind_of(cell) != "missing" for cell in first)
     extent.check(len(rows) - named, sum(named or not isinstance(cell, str) for cell in first) - named)
     columns = [[row[j] for row in rows[named:]] for j in range(len(first))]

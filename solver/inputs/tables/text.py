@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, repeat
@@ -36,10 +36,11 @@ def text_sheet(text: str, skip: int = 0, *, numbers: bool = True) -> Sheet:
     else:
         separator = _separator(list(islice(filter(str.strip, lines), SAMPLE)), numbers)
     filled = sum(map(bool, map(str.strip, lines, repeat(separator + " \t"))))
-    return Sheet(_split(lines, separator, quoted, skip), skip + 1, filled, separator)
+    # The garbage collector soon stops searching a tuple of strings, but never a list.
+    return Sheet(_split(tuple(lines), separator, quoted, skip), skip + 1, filled, separator)
 
 
-def _split(lines: list[str], separator: str, quoted: bool, skip: int = 0) -> Iterator[list[str]]:
+def _split(lines: Sequence[str], separator: str, quoted: bool, skip: int = 0) -> Iterator[list[str]]:
     if separator == _GAP:
         return (re.split(r"\s{2,}|\t", line.strip()) for line in lines)
     if not quoted:
@@ -47,7 +48,7 @@ def _split(lines: list[str], separator: str, quoted: bool, skip: int = 0) -> Ite
     return _unquoted(lines, separator, skip)
 
 
-def _unquoted(lines: list[str], separator: str, skip: int) -> Iterator[list[str]]:
+def _unquoted(lines: Sequence[str], separator: str, skip: int) -> Iterator[list[str]]:
     if separator == " ":
         spaced = (" ".join(line.split()) + "\n" for line in lines)
     else:

@@ -8,8 +8,8 @@ from functools import cache
 from itertools import compress, count
 from math import lcm
 from operator import add, mul
-from typing import NamedTuple
 
+from solver.core.dataset import Column
 from solver.core.errors import InputError, excerpt, located
 from solver.core.limits import NUMBER_DIGITS, NUMBER_LENGTH
 from solver.inputs.tables.cells import CURRENCIES, SPACES, Cells, Reading, readings, shape_of
@@ -19,14 +19,6 @@ _DIGITS_ONLY = str.maketrans("E−–", "e--", ".,'’%" + CURRENCIES + SPACES)
 _OTHER = {".": ",", ",": "."}
 _FRACTION = re.compile(r"\s*[+-]?0+/0+\s*")
 _NOUGHT = {mark: re.compile(rf"^[^\d\n]*0\{mark}", re.MULTILINE) for mark in _OTHER}
-
-
-class Values(NamedTuple):
-    """integers[i] / scale, with 0 standing at each position in `missing`."""
-
-    integers: list[int]
-    scale: int
-    missing: list[int]
 
 
 def _refusal(table: Table, j: int, shapes: Iterable[str], cause: str, fix: str) -> InputError:
@@ -56,9 +48,8 @@ def _decimal_mark(table: Table, j: int) -> str:
         return "."
     marks = _proven(cells)
     if len(marks) == 2:
-        tally = Counter(next(iter(numbers[shape])) for shape in cells.each_shape() if len(numbers.get(shape, ())) == 1)
-        mark = tally.most_common(1)[0][0]
-        odd = [shape for shape, found in numbers.items() if mark not in found]
+        mark = max(_OTHER, key=lambda mark: sum(block.count(mark) for block in cells.blocks))
+        odd = [s for s, found in numbers.items() if mark not in found] or [s for s in numbers if _OTHER[mark] in s]
         raise _refusal(table, j, odd, "has a different decimal mark from the rest of its column", "Use one throughout.")
     doubtful = {shape for shape, found in numbers.items() if len(set(found.values())) == 2}
     if not marks and doubtful and table.origin == "text":
@@ -125,7 +116,8 @@ def _check_symbols(table: Table, j: int, read: dict[str, Reading]) -> None:
         raise _refusal(table, j, odd, "is not in the same unit as the rest of its column", "Use one unit throughout.")
 
 
-def read_values(table: Table, j: int) -> Values:
+def read_values(table: Table, j: int) -> tuple[Column, list[int]]:
+    """The column, and the positions of its missing values, where 0 stands in."""
     cells, formulas, mark = table.columns[j], _formulas(table, j), _decimal_mark(table, j)
     read = {shape: found[mark] for shape, found in _numbers(cells).items()}
     _check_symbols(table, j, read)
@@ -150,7 +142,8 @@ def read_values(table: Table, j: int) -> Values:
             int(formulas[cell] * scale) if cell in formulas else v for cell, v in zip(cells, integers, strict=True)
         ]
     gaps = {shape for shape, kind in cells.shapes.items() if kind == "missing"}
-    return Values(integers, scale, list(compress(count(), map(gaps.__contains__, cells.each_shape()))) if gaps else [])
+    missing = list(compress(count(), map(gaps.__contains__, cells.each_shape()))) if gaps else []
+    return Column.packed(integers, scale), missing
 
 
 def _common_scale(scale: int, fractions: Collection[Fraction], place: str) -> int:

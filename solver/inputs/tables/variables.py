@@ -1,5 +1,6 @@
 """From a table to a dataset: which columns are variables, and which rows are observations."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import compress
@@ -9,9 +10,11 @@ from solver.core.errors import InputError, excerpt, located
 from solver.inputs.tables.cells import tidy
 from solver.inputs.tables.layout import ID, TOTAL
 from solver.inputs.tables.table import Extent, Table
-from solver.inputs.tables.values import Values, read_values
+from solver.inputs.tables.values import read_values
 
 Choice = Sequence[str | int]
+
+_STATISTIC = re.compile(r"(?:mean|average|avg|median|std|st\.? ?dev|variance|mittelwert|moyenne)\W?", re.IGNORECASE)
 
 
 def dataset_of(table: Table, source: str, columns: Choice | None, exclude: Choice | None, required: Choice) -> Dataset:
@@ -142,13 +145,13 @@ def _observations(table: Table, used: list[int]) -> tuple[tuple[Column, ...], li
     n = len(table.row_numbers)
     keep, columns, totals = [True] * n, [], []
     for j in used:
-        values = read_values(table, j)
-        if len(values.missing) == n:
+        column, missing = read_values(table, j)
+        if len(missing) == n:
             raise InputError("the column has no values", "Leave it out.", place=table.place(0, j))
-        for i in values.missing:
+        for i in missing:
             keep[i] = False
-        totals.append(_ends_in_total(values, rounded=table.total))
-        columns.append(Column.packed(values.integers, values.scale))
+        totals.append(_ends_in_total(column, rounded=table.total))
+        columns.append(column)
     last = f"row {table.row_numbers[-1]}"
     if table.total:
         if keep[-1] and not any(totals):
@@ -165,21 +168,23 @@ def _observations(table: Table, used: list[int]) -> tuple[tuple[Column, ...], li
         )
     if count < n:
         columns = [Column.packed(list(compress(column.tolist(), keep)), column.scale) for column in columns]
-    return tuple(Column.reduced(column.integers, column.scale) for column in columns), keep
+    return tuple(column.reduced() for column in columns), keep
 
 
-def _ends_in_total(values: Values, rounded: bool) -> bool:
-    last = values.integers[-1]
-    gap = abs(sum(values.integers) - 2 * last)
+def _ends_in_total(column: Column, rounded: bool) -> bool:
+    last = int(column.integers[-1])
+    gap = abs(column.total - 2 * last)
     return 100 * gap <= abs(last) if rounded else last != 0 and not gap
 
 
 def _labels(table: Table, labels: list[str], keep: list[bool]) -> tuple[str, ...]:
     tidied = {label: _name(label) for label in set(labels)}
     if table.origin in ("text", "workbook") and not table.column_numbers:
-        totals = {label for label, name in tidied.items() if TOTAL.fullmatch(name)}
-        for number, label in zip(compress(table.row_numbers, keep), labels, strict=True) if totals else ():
-            if label in totals:
-                fix = "Delete it; if it is an observation, give it another label."
-                raise InputError("this row is labelled as a total", fix, place=f"row {number}")
+        summaries = {label for label, name in tidied.items() if TOTAL.fullmatch(name)}
+        summaries |= {last for last in labels[-8:] if _STATISTIC.fullmatch(tidied[last]) and labels.count(last) == 1}
+        if summaries:
+            rows = zip(compress(table.row_numbers, keep), labels, strict=True)
+            number, label = next(row for row in rows if row[1] in summaries)
+            cause = f"{excerpt(tidied[label])} looks like a summary of other rows"
+            raise InputError(cause, "Delete it; if it is an observation, give it another label.", place=f"row {number}")
     return tuple(map(tidied.__getitem__, labels))

@@ -15,7 +15,7 @@ from solver.inputs.tables.text import SAMPLE, Sheet
 
 _UNPACKED = 80 * limits.CELLS  # bytes of XML
 _LARGE = 20_000_000
-_CELL = re.compile(rb"""<(?:\w+:)?c(?=[\s>])(?:[^<>]*?\sr\s*=\s*["']([A-Za-z]+)(\d{1,10}))?[^<>]*(?<!/)>""")
+_CELL = re.compile(rb"""<(?:\w+:)?c(?=[\s>])(?:[^<>]*?\sr\s*=\s*["']([A-Za-z]+)(\d{1,10}))?+[^<>]*+(?<!/)>""")
 _ROW = re.compile(rb"""<(?:\w+:)?row\s(?:[^<>]*?\s)?r\s*=\s*["'](\d{1,10})""")
 _CLAIM = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,10})"')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>")
@@ -92,8 +92,7 @@ def _check_size(content: bytes) -> None:
 
 
 def _check_corner(rows: int, columns: int) -> None:
-    """Leaves room for a header and a column of labels; the exact limits apply once those are known."""
-    if rows > limits.ROWS + SAMPLE or (rows - 1) * (columns - 1) > limits.CELLS:
+    if rows - 1 > limits.ROWS or (rows - 1) * columns > limits.CELLS:
         raise _too_large(f"a sheet reaches row {rows:,} and column {columns:,}")
 
 
