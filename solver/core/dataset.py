@@ -40,7 +40,7 @@ class Column:
 
             with suppress(OverflowError):
                 array = np.array(integers, np.int64)
-                if -(2**62) < array.min() and array.max() < 2**62:
+                if array.min() > -(2**62) and array.max() < 2**62:
                     return cls(array, scale)
         return cls(integers, scale)
 
@@ -81,7 +81,7 @@ class Column:
             return np.asarray((self.integers - origin) / float(self.scale))
         # Rounding first is quicker, and harmless when the origin is small beside the largest value.
         if origin and origin.bit_length() + 1 < self.bits < 1000 and self.scale < 2**1000:
-            return (np.array(self.integers, float) - float(origin)) / float(self.scale)
+            return np.asarray((np.array(self.integers, float) - float(origin)) / float(self.scale))
         try:
             return np.array([(value - origin) / self.scale for value in self.tolist()])
         except OverflowError:

@@ -86,6 +86,7 @@ def test_a_named_encoding():
         ("x,y\n1,two\n3,4", "row 2, column 'y': 'two' is not a number"),
         ("x,y,z\n1,2,a\n3,4,b\n5,6,7", "row 2, column 'z'"),
         ("x,y\n1,2\n3,\x1c4", "row 3, column 'y'"),
+        ("x y\nNorth\nAnn 1 2\nBo 3 4", "row 2 has 1 value"),
         ("1,2x\n3,4\n5,6", "row 1, column 2"),
         ("x,y\n1,2\n3,4\nfive,6", "row 4, column 'x'"),
         ("x,y\nl,\n3,4\n5,6", "row 2, column 'x'"),

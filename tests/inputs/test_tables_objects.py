@@ -138,6 +138,11 @@ def test_a_stray_cell_in_a_workbook_is_named(cell):
         read_dataset(workbook(data=[["a", "b"], [1, 2.5], [2, cell], [3, 1.5]]))
 
 
+def test_points_in_a_workbook_of_decimal_commas_are_not_taken_for_decimals():
+    with pytest.raises(InputError, match="thousands separator"):
+        read_dataset(workbook(data=[["a", "b"], ["1,5", "1.254"], ["2,5", "980"]]))
+
+
 def test_a_small_workbook_cannot_stand_for_a_huge_sheet():
     sheet, row, cell = "xl/worksheets/sheet2.xml", b"<table:table-row", b"<table:table-cell "
     tall = edited(ods(), "content.xml", row, row + b' table:number-rows-repeated="900000"')

@@ -138,9 +138,9 @@ def _header(head: list[Record], first: int, length: int, numeric: list[int]) -> 
             break
         if names(row) <= numbers(row) > 0 and (len(row) == length or 2 * numbers(row) >= len(row)):
             start = i
-        elif len(row) not in (1, length):
+        elif len(row) not in (1, length - 1, length):
             break
-        elif len(row) == length and names(row) and not title(row):
+        elif len(row) >= min(2, length) and names(row) and not title(row):
             start = i + 1
             break
     if any(len(cells := filled(row)) > 1 and all(map(is_number, cells)) for _, row in head[:start]):

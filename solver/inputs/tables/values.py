@@ -44,7 +44,8 @@ def _proven(cells: Cells) -> set[str]:
 def _decimal_mark(table: Table, j: int) -> str:
     cells = table.columns[j]
     numbers = _numbers(cells)
-    if table.origin != "text" and not any("," in shape for shape in numbers):
+    nearby = table.columns if table.origin == "workbook" else [cells]
+    if table.origin != "text" and not any("," in shape for other in nearby for shape in _numbers(other)):
         return "."
     marks = _proven(cells)
     if len(marks) == 2:
