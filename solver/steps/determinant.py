@@ -1,0 +1,154 @@
+"""The one determinant: by cofactors, whose entries may hold an unknown, or by row operations."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from solver.core.formulas import bracketed, det, product
+from solver.core.matrix import Matrix
+from solver.core.notation import Shape
+from solver.core.terms import Grid, Literal, Symbol, Term
+from solver.core.work import Step
+from solver.steps.elimination import triangulate
+from solver.steps.matrices import BY_HAND
+from solver.steps.row_operations import Swap
+
+BARS = Shape("determinant")
+_MOST_MINORS = 30  # an expansion grows as n!, so past this many lines the minors are only stated
+
+
+class Line(NamedTuple):
+    """The row or column that a determinant is expanded along."""
+
+    kind: str
+    number: int
+    places: list[tuple[int, int]]  # of its entries that are not zero
+
+
+def between_bars(matrix: Matrix | Grid) -> Grid:
+    return Grid(matrix.rows, BARS)
+
+
+def is_triangular(matrix: Matrix) -> bool:
+    return any(not any(x for i, row in enumerate(rows) for x in row[:i]) for rows in (matrix.rows, matrix.columns))
+
+
+def minor(grid: Grid, i: int, j: int) -> Grid:
+    return Grid([row[:j] + row[j + 1 :] for k, row in enumerate(grid.rows) if k != i], BARS)
+
+
+def emptiest_line(matrix: Matrix) -> Line:
+    size = range(len(matrix.rows))
+    rows = [Line("row", i + 1, [(i, j) for j in size if matrix[i, j]]) for i in size]
+    columns = [Line("column", j + 1, [(i, j) for i in size if matrix[i, j]]) for j in size]
+    return min(rows + columns, key=lambda line: len(line.places))
+
+
+def cross_products(grid: Grid) -> Term:
+    """ad − bc."""
+    (a, b), (c, d) = grid.rows
+    return a * d - b * c
+
+
+def expansion(grid: Grid, of_minor: Callable[[Grid], Term] = det, alternate: bool = True) -> Term:
+    """Σ ± entry × minor along the line with most zeros."""
+    result: Term | None = None
+    for i, j in emptiest_line(grid.value).places:
+        part, minus = grid.rows[i][j] * of_minor(minor(grid, i, j)), alternate and (i + j) % 2
+        if result is None:
+            result = -part if minus else part
+        else:
+            result = result - part if minus else result + part
+    return result or Literal(0)
+
+
+def _value(grid: Grid) -> Term:
+    return Literal(grid.value.det())
+
+
+def in_one_line(step: Step, grid: Grid, name: str | None = None) -> Symbol:
+    """A determinant between bars, with its arithmetic if it is 2×2 or 3×3."""
+    via = [cross_products(grid)] if len(grid.rows) == 2 else []
+    if len(grid.rows) == 3:
+        via = [expansion(grid), expansion(grid, lambda m: bracketed(cross_products(m))), expansion(grid, _value)]
+    return step.let(name, det(grid), via=via)
+
+
+def _minors(grid: Grid) -> list[Grid]:
+    return [minor(grid, i, j) for i, j in emptiest_line(grid.value).places]
+
+
+def _nested(grid: Grid) -> Iterator[Grid]:
+    """Every minor that needs a line of its own, each after those that it rests on."""
+    for each in _minors(grid):
+        if len(each.rows) > 3:
+            yield from _nested(each)
+        yield each
+
+
+def by_cofactors(at: Step, matrix: Matrix | Grid, name: str = r"\det A") -> Symbol:
+    """
+    Record the expansion under `at`, and return the determinant under `name`.
+
+    For det(A − λI), give a Grid whose diagonal holds `entry - Fixed(r"\\lambda", numbers.variable("lambda"))`.
+    """
+    grid, size = between_bars(matrix), len(matrix.rows)
+    if size == 1:
+        return at.step("determinant-steps/single").let(name, grid.rows[0][0])
+    if size == 2:
+        step = at.step("determinant-steps/cross")
+        (a, b), (c, d) = grid.rows
+        return step.let(name, a * d + b * c if step.slipped("cofactor_sign") else cross_products(grid))
+
+    line = emptiest_line(grid.value)
+    step = at.step("determinant-steps/expand", line=line, size=size, terms=len(line.places))
+    if not line.places:
+        return step.let(name, 0)
+    alternate = not step.slipped("cofactor_sign")
+    step.tell(starts_minus=sum(line.places[0]) % 2)
+    step.equation(Symbol(name, det(grid)), expansion(grid, alternate=alternate))
+
+    nested = [each for each, _ in zip(_nested(grid), range(_MOST_MINORS + 1), strict=False)]
+    step = at.step(
+        "determinant-steps/minors", size=size - 1, terms=len(line.places), worked=len(nested) <= _MOST_MINORS
+    )
+    if len(nested) <= _MOST_MINORS:
+        inner = step.step("determinant-steps/nested") if size > BY_HAND else step
+        for each in nested:
+            where = step if len(each.rows) == size - 1 else inner
+            if len(each.rows) > 3:
+                where.let(None, det(each), via=[expansion(each), expansion(each, _value)])
+            else:
+                in_one_line(where, each)
+    else:
+        step.state(*(Symbol(f"M_{{{i + 1},{j + 1}}}", _value(minor(grid, i, j))) for i, j in line.places))
+    step = at.step("determinant-steps/combine", terms=len(line.places))
+    return step.let(name, expansion(grid, _value, alternate))
+
+
+def diagonal_product(step: Step, matrix: Matrix, swaps: int = 0, name: str = r"\det A") -> Symbol:
+    """Print the determinant of a matrix that `swaps` swaps and some subtractions brought to this triangular one."""
+    step.tell(swaps=swaps)
+    formula = product(matrix[i, i] for i in range(len(matrix.rows)))
+    if swaps and not step.aside("determinant-steps/").slipped("swap_sign"):
+        formula = (Literal(-1) ** swaps if swaps > 1 else Literal(-1)) * formula
+    return step.let(name, formula)
+
+
+def by_row_operations(at: Step, matrix: Matrix, name: str = r"\det A") -> Symbol:
+    if is_triangular(matrix):
+        return diagonal_product(at.step("determinant-steps/triangular"), matrix, name=name)
+    step = at.step("determinant-steps/plan")
+    echelon = triangulate(step if len(matrix.rows) > BY_HAND else at, matrix)
+    echelon.require_certain()
+    step = at.step("determinant-steps/diagonal", full=not echelon.free)
+    return diagonal_product(step, echelon.matrix, sum(isinstance(each, Swap) for each in echelon.operations), name)
+
+
+def determinant(at: Step, matrix: Matrix, method: str = "auto", name: str = r"\det A") -> Symbol:
+    """By cofactors while zeros or a small size keep the expansion short, and otherwise by row operations."""
+    size = len(matrix.rows)
+    if method == "auto":
+        terms = len(emptiest_line(matrix).places)
+        short = size <= 3 or not terms or (size == BY_HAND and terms <= 2)
+        method = "cofactors" if size == 1 or (short and not is_triangular(matrix)) else "row-operations"
+    return (by_cofactors if method == "cofactors" else by_row_operations)(at, matrix, name)

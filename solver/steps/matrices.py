@@ -1,0 +1,51 @@
+"""What every kind that works on a matrix takes, and how it states that matrix in its question."""
+
+from dataclasses import dataclass
+
+from solver.core.errors import InputError
+from solver.core.kind import field
+from solver.core.matrix import Matrix
+from solver.core.terms import Symbol
+from solver.core.work import Work
+
+BY_HAND = 4  # past this many rows, routine arithmetic folds into sub-steps
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatrixInputs:
+    matrix: Matrix = field("matrix", 'a list of rows, or text such as "1 2; 3 4"')
+
+
+@dataclass(frozen=True, kw_only=True)
+class SystemInputs(MatrixInputs):
+    rhs: Matrix = field("vector", "the right-hand side b of Ax = b, one number for each row")
+
+
+def require_square(matrix: Matrix, needs: str) -> None:
+    """`needs` completes "only a square matrix has ...", as "an inverse" does."""
+    rows, columns = matrix.shape
+    if rows != columns:
+        cause = f"the matrix is {rows}×{columns}, and only a square matrix has {needs}"
+        raise InputError(cause, "Give it as many rows as columns.", field="matrix")
+
+
+def state_matrix(work: Work, matrix: Matrix, name: str = "A") -> Symbol:
+    """Put the matrix in the question, and give the words `A`, `rows` and `columns`."""
+    symbol = Symbol(name, matrix)
+    work.question.write(name, "=", symbol, exact=True)
+    work.tell(A=symbol, rows=matrix.shape[0], columns=matrix.shape[1])
+    return symbol
+
+
+def state_system(work: Work, inputs: SystemInputs) -> tuple[Symbol, Symbol]:
+    """Put A and b in the question."""
+    rows, given = inputs.matrix.shape[0], len(inputs.rhs.entries)
+    if given != rows:
+        cause = f"the right-hand side has {given} {'entry' if given == 1 else 'entries'}, and the matrix has {rows}"
+        raise InputError(f"{cause} row{'s' * (rows > 1)}", "Give one number for each row.", field="rhs")
+    b = Symbol(r"\mathbf{b}", inputs.rhs)
+    with work.question.side_by_side():
+        a = state_matrix(work, inputs.matrix)
+        work.question.write(r"\mathbf{b}", "=", b, exact=True)
+    work.tell(b=b)
+    return a, b
