@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, Protocol
 from solver.core import numbers
 from solver.core.matrix import Matrix
 from solver.core.numbers import Number
-from solver.core.style import Pen, Style, parts, percent_places, rounded, terminating_places, write_real
-from solver.core.terms import Alias, Literal, Symbol, Term, Value, entries
+from solver.core.style import Pen, Style, parts, terminating_places
+from solver.core.terms import Alias, Literal, Percentage, Symbol, Term, Value, entries
 
 RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "=": (operator.eq, "="),
@@ -109,15 +109,15 @@ class Calculation:
 
     def _final(self, style: Style, extra: int = 0) -> tuple[_Member, Callable[[Number], int]]:
         """The rounded result, and the places kept of each of its entries."""
-        if not self.percent:
-            pen = Pen(style, extra=extra)
-            if self.result.abridged:
-                exact = all(pen.read(x) == x for x in self.result.shown())
-                return _Member(self.result.write(pen).latex, self.result.value if exact else Matrix([[0]])), pen.places
-            return _in_numbers(self.result, pen), pen.places
-        share = self.result.number
-        places = percent_places(share, style.digits) + extra
-        return _Member(rf"{write_real(share * 100, places).latex}\%", rounded(share, places + 2)), lambda _: places + 2
+        pen = Pen(style, extra=extra)
+        if self.percent:
+            share = Percentage(self.result.value)
+            return _in_numbers(share, pen), lambda _: share.places(pen)
+        if self.result.abridged:
+            # Only the entries that are printed decide between "=" and "≈", so the rest are never rounded.
+            exact = all(pen.read(x) == x for x in self.result.shown())
+            return _Member(self.result.write(pen).latex, self.result.value if exact else Matrix([[0]])), pen.places
+        return _in_numbers(self.result, pen), pen.places
 
     def _exactly(self, style: Style, working: list[Term]) -> list[_Member] | None:
         pen = pen_for(style, [*working, self.result], self.exact)

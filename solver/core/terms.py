@@ -13,7 +13,7 @@ from solver.core import notation, numbers
 from solver.core.matrix import Matrix
 from solver.core.notation import MATRIX, TUPLE, Shape, Written, piece, shown_indices
 from solver.core.numbers import Number
-from solver.core.style import Pen
+from solver.core.style import Pen, percent_places, rounded, write_real
 
 Value: TypeAlias = Number | Matrix
 Operand: TypeAlias = "Term | Value | int"
@@ -147,6 +147,19 @@ class Literal(Term):
 
     def read(self, pen: Pen) -> Value:
         return self._value.map(pen.read) if isinstance(self._value, Matrix) else pen.read(self._value)
+
+
+class Percentage(Literal):
+    """A share, written out of a hundred."""
+
+    def places(self, pen: Pen) -> int:
+        return percent_places(self.number, pen.style.digits) + pen.extra + 2
+
+    def write(self, pen: Pen) -> Written:
+        return piece(rf"{write_real(self.number * 100, self.places(pen) - 2).latex}\%")
+
+    def read(self, pen: Pen) -> Value:
+        return rounded(self.number, self.places(pen))
 
 
 class Symbol(Literal):

@@ -71,6 +71,7 @@ class Step:
         self.work, self.id, self.facts, self.parent = work, id, facts, parent
         self.displays: list[Line | Tabulation | Illustration] = []
         self.steps: list[Step] = []
+        self.findings: dict[str, bool] = {}  # the latest claims of the steps under this one
 
     def step(self, id: str, /, **facts: Any) -> Step:
         """The next step under this one, so shared working can be main steps in one kind and sub-steps in another."""
@@ -80,6 +81,15 @@ class Step:
     def aside(self, id: str | None = None) -> Step:
         """A step that is never printed, for working whose result alone is wanted."""
         return Step(self.work, id or self.id, {}, self)
+
+    def descendants(self) -> Iterator[Step]:
+        for child in self.steps:
+            yield child
+            yield from child.descendants()
+
+    def take_lines(self, aside: Step) -> None:
+        """Print the lines of some working without its words, for a method that the reader has just seen."""
+        self.displays += [display for step in aside.descendants() for display in step.displays]
 
     def tell(self, **facts: Any) -> None:
         """Give values to the words of this step and of those under it."""
@@ -163,6 +173,9 @@ class Step:
     def case(self, name: str, holds: bool) -> bool:
         """A claim that was decided by other means. Words anywhere in the solution can branch on it by name."""
         self.facts[name] = self.work.facts[name] = holds
+        above = self.parent
+        while above is not None:
+            above.findings[name], above = holds, above.parent
         self.work.claims.add((self.id, name, holds))
         return holds
 
@@ -177,6 +190,7 @@ class Step:
             return
         import numpy as np
 
+        self.work.cross_checks += 1
         try:
             with np.errstate(all="raise", under="ignore"):
                 ours = np.array([complex(x) for value in values for x in entries(term(value).value)])
@@ -217,6 +231,7 @@ class Work(Step):
         self.conclusion = Step(self, f"{kind}/conclusion", {}, self)
         self.answers: dict[str, Result] = {}
         self.forks: dict[str, Step] = {}
+        self.cross_checks = 0
         self.claims: set[tuple[str, str, bool]] = set()
 
     def number_of(self, step: Step) -> int | None:

@@ -46,7 +46,7 @@ def solve(work: Work, inputs: Inputs) -> None:
         return
     step = work.step("pca-distance/ratio")
     formula = step.slip("share_as_distance", right=across / along, wrong=found.values[1] / found.trace)
-    formula = step.slip("variance_for_sd", right=formula, wrong=found.values[1] / found.values[0])
+    formula = step.slip("variance_ratio", right=formula, wrong=found.values[1] / found.values[0])
     ratio = step.let(None, formula, percent=True)
     step.answer("spread_ratio", ratio)
     step.claim("wide", 4 * ratio, ">", 1)

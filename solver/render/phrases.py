@@ -9,19 +9,19 @@ from markupsafe import Markup, escape
 
 from solver.core import numbers
 from solver.core.lines import Calculation, in_names, pen_for
-from solver.core.style import Style, percent_places, rounded, write_real
-from solver.core.terms import Literal, Operand, Symbol, Term, term
+from solver.core.style import Pen, Style, rounded, write_real
+from solver.core.terms import Literal, Operand, Percentage, Symbol, Term, term
 
 style_in_use: ContextVar[Style] = ContextVar("style_in_use")
 
-_DECIMAL = re.compile(r"-?[\d.]+")
+_DECIMAL = re.compile(r"-?[\d.]+(\\%)?")
 _CARDINALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 def as_text(latex: str) -> str | None:
     """A plain decimal needs no typesetting, and is much cheaper as text."""
-    return latex.replace("-", "−") if _DECIMAL.fullmatch(latex) else None
+    return latex.replace("-", "−").replace("\\", "") if _DECIMAL.fullmatch(latex) else None
 
 
 def _maths(latex: str) -> Markup:
@@ -37,7 +37,7 @@ def printed(given: Any) -> Any:
         return _maths(in_names(style_in_use.get(), given))
     if isinstance(given, numbers.Number):
         return value(given)
-    return Markup(re.sub(r"\s+", " ", str(escape(given))).replace("$", "&#36;"))
+    return Markup(str(escape(given)).replace("$", "&#36;"))
 
 
 def value(given: Operand) -> Markup:
@@ -73,8 +73,7 @@ def about(given: Operand, figures: int = 3) -> Markup:
 
 
 def percent(given: Operand) -> Markup:
-    share = term(given).number
-    return _maths(write_real(share * 100, percent_places(share, Style.digits)).latex) + "%"
+    return _maths(Percentage(term(given).value).write(Pen(Style())).latex)
 
 
 def words(number: int) -> str:

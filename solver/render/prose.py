@@ -1,5 +1,6 @@
 """Putting recorded work into words. The id `file/block` names a block in `kinds/file.jinja` or `steps/file.jinja`."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined, Template, TemplateNotFound, TemplateRuntimeError
+from jinja2.ext import Extension
 
 from solver.core.lines import in_names, pen_for
 from solver.core.style import Pen, Style
@@ -17,6 +19,13 @@ from solver.render.document import Display, Figure, Formula, Math, Passage, Pros
 from solver.render.text import plain
 
 
+class _Paragraphs(Extension):
+    """A blank line in the source starts a paragraph. One that a tag leaves behind in the output does not."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^[ \t\r]*$(?=\n)", runs.PARAGRAPH, source)
+
+
 @cache
 def _environment(search_path: templates.Folders) -> Environment:
     environment = Environment(
@@ -24,9 +33,7 @@ def _environment(search_path: templates.Folders) -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         finalize=phrases.printed,
-        # A tag on a line of its own must not leave a blank line, which would start a paragraph.
-        trim_blocks=True,
-        lstrip_blocks=True,
+        extensions=[_Paragraphs],
         auto_reload=False,
     )
     environment.filters.update(phrases.FILTERS)
@@ -67,7 +74,7 @@ def writing(style: Style) -> Iterator[None]:
 
 
 def _facts(step: Step) -> dict[str, Any]:
-    return step.facts if step.parent is None else _facts(step.parent) | step.facts
+    return step.facts if step.parent is None else _facts(step.parent) | step.findings | step.facts
 
 
 def step_title(step: Step, style: Style) -> str:
@@ -93,7 +100,7 @@ def _cell(cell: Cell, facts: Mapping[str, Any], pen: Pen) -> Prose:
 
 def _table(table: Tabulation, facts: Mapping[str, Any], style: Style) -> Table:
     def as_value(cell: Cell) -> Cell:
-        return cell if cell is None or isinstance(cell, str) else Literal(term(cell).value, term(cell).shape)
+        return cell if cell is None or isinstance(cell, str | Literal) else Literal(term(cell).value, term(cell).shape)
 
     rows = [[as_value(cell) for cell in row] for row in table.rows()]
     # The data are shown as they were typed, whatever is done with the results.
@@ -127,12 +134,6 @@ def _displays(step: Step, facts: Mapping[str, Any], style: Style) -> tuple[Displ
     )
 
 
-def _descendants(step: Step) -> Iterator[Step]:
-    for child in step.steps:
-        yield child
-        yield from _descendants(child)
-
-
 def _step(step: Step, style: Style, substeps: tuple[WrittenStep, ...] = ()) -> WrittenStep:
     facts = _facts(step)
     title, *text = paragraphs(step.id, facts)
@@ -151,7 +152,7 @@ def write(work: Work, style: Style, title: str | None = None, question: tuple[Pr
             question=Passage(asked, _displays(work.question, posed, style)),
             hint=paragraphs(f"{kind}/hint", posed)[0],
             steps=tuple(
-                _step(step, style, tuple(_step(inner, style) for inner in _descendants(step))) for step in work.steps
+                _step(step, style, tuple(_step(inner, style) for inner in step.descendants())) for step in work.steps
             ),
             conclusion=Passage(
                 paragraphs(f"{kind}/conclusion", concluded), _displays(work.conclusion, concluded, style)

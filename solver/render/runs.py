@@ -7,6 +7,7 @@ from functools import lru_cache
 from solver.core.errors import InputError
 from solver.render.document import Math, Prose
 
+PARAGRAPH = "<p>"  # escaping keeps users' text from holding it
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _TEMPLATE_MATHS = re.compile(r"<m>(.*?)</m>|\$(.+?)\$")
 # Pandoc's rule, which leaves "$5 or $6" alone.
@@ -31,7 +32,7 @@ def _shorthand(maths: str) -> str:
 
 def from_template(rendered: str) -> tuple[Prose, ...]:
     paragraphs = []
-    for paragraph in _PARAGRAPH_BREAK.split(rendered):
+    for paragraph in rendered.split(PARAGRAPH):
         runs: list[str | Math] = []
         for k, part in enumerate(_TEMPLATE_MATHS.split(" ".join(paragraph.split()))):
             if part:

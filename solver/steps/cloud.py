@@ -91,13 +91,13 @@ def from_data(
 def prepared(at: Step, cloud: Cloud, standardize: bool, spread_divisor: Symbol | None = None) -> Cloud:
     """Standardize, or else say so if the units are about to decide the answer."""
     raw, marks = cloud.matrix, covariance.subscripts(cloud.names)
-    at.work.tell(names=[name_of(name) for name in cloud.names], marks=marks, standardized=standardize, swamped=False)
+    at.tell(names=[name_of(name) for name in cloud.names], marks=marks, standardized=standardize, swamped=False)
     if standardize:
         cloud = _standardized(at, cloud, spread_divisor)
     else:
         (at.steps[-1] if at.steps else at).answer("correlation", lambda: covariance.correlation_of(raw.matrix) or NONE)
         _units(at, cloud)
-    at.work.tell(C=cloud.matrix)
+    at.tell(C=cloud.matrix)
     return cloud
 
 
@@ -106,7 +106,7 @@ def _units(at: Step, cloud: Cloud) -> None:
     widest = variances.index(max(variances))
     rest = sum(variances) - variances[widest]
     if at.case("swamped", 0 < _SWAMPING * rest < variances[widest]):
-        at.work.tell(widest=name_of(cloud.names[widest]))
+        at.tell(widest=name_of(cloud.names[widest]))
         step = at.step("cloud/units")
         step.let(None, cloud.entry(widest, widest) / Symbol(r"\operatorname{tr} C", sum(variances)), percent=True)
 

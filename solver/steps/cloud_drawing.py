@@ -1,13 +1,16 @@
 """Clouds of points for generated problems."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from math import isqrt
 from random import Random
 from typing import Any
 
+from solver.core.dataset import Dataset
 from solver.core.errors import InputError
 from solver.core.kind import Draw, choice, field
-from solver.steps.drawing import ATTEMPTS, cannot_draw, measured, orthogonal_to
+from solver.steps.covariance import scatter
+from solver.steps.drawing import ATTEMPTS, cannot_draw, measured, orthogonal_to, typed
 
 # The least and greatest correlation of each shape, which keeps variants alike and none degenerate.
 _CORRELATION = {
@@ -95,3 +98,9 @@ def cloud(random: Random, draw: CloudDraw, columns: int = 2) -> list[list[Any]]:
     weights = [(random.uniform(0.5, 1.3) * random.choice((1, 1, -1)), random.uniform(8, 14)) for _ in range(columns)]
     along = [random.uniform(-4, 4) for _ in range(draw.rows)]
     return [[measured(mean + weight * t + random.uniform(-2, 2)) for weight, mean in weights] for t in along]
+
+
+def covariance_of(rows: list[list[Any]], nice: bool) -> list[list[Any]]:
+    """A covariance matrix shaped like the cloud's. A nice one is its sums of products, which are whole numbers."""
+    sums = scatter(Dataset.of([list(map(Fraction, row)) for row in rows]))
+    return [[typed(x) if nice else measured(float(x) / (len(rows) - 1), 3) for x in row] for row in sums.rows]

@@ -10,33 +10,15 @@ from solver.core.formulas import sqrt, total
 from solver.core.matrix import Matrix
 from solver.core.notation import shown_indices
 from solver.core.numbers import Number
-from solver.core.terms import Literal, Symbol
+from solver.core.terms import Literal, Percentage, Symbol
 from solver.core.work import NONE, Cell, Step, Word
 from solver.steps.cloud import Cloud
 from solver.steps.covariance import BY_HAND, SHORT_TUPLE
 from solver.steps.data import name_of
+from solver.steps.gram_schmidt import bold
 
 DEFAULT_SHARE = Fraction(95, 100)
 COMPONENTS_SHOWN = 4
-
-
-def value_name(k: int) -> str:
-    return rf"\lambda_{{{k + 1}}}"
-
-
-def vector_name(k: int) -> str:
-    return rf"\mathbf{{v}}_{{{k + 1}}}"
-
-
-def heaviest(vector: Matrix) -> int:
-    """The position of the largest entry in size, the first on a tie."""
-    sizes = [abs(x) for x in vector.entries]
-    return sizes.index(max(sizes))
-
-
-def needs_flip(vector: Matrix) -> bool:
-    """By convention, the largest entry of a component is positive."""
-    return vector.entries[heaviest(vector)] < 0
 
 
 @dataclass(frozen=True)
@@ -71,8 +53,8 @@ class Components:
         step.answer("component_sd", lambda: [sqrt(value) for value in values])
         if (moments := cloud.moments) is not None:
             step.answer("singular_values", lambda: [sqrt(moments.divisor * value) for value in values])
-        vectors = [Symbol(vector_name(k), Matrix.vector(column), SHORT_TUPLE) for k, column in enumerate(columns)]
-        step.work.tell(values=values, vectors=vectors, trace=trace)
+        vectors = [Symbol(bold("v", k), Matrix.vector(column), SHORT_TUPLE) for k, column in enumerate(columns)]
+        (step.parent or step).tell(values=values, vectors=vectors, trace=trace)
         return cls(cloud, values, vectors, trace)
 
     def loadings(self, scaling: str) -> list[Matrix]:
@@ -109,7 +91,7 @@ def shares(at: Step, found: Components, keep: int | Fraction | None) -> int:
     kept = keep if isinstance(keep, int) else next((k + 1 for k, sum_ in enumerate(running) if sum_ >= keep), p)
     if p > 2:
         _share_table(step, values, parts, running, kept)
-    at.work.tell(shares=parts, running=running, kept=kept, target=None if isinstance(keep, int) else keep)
+    at.tell(shares=parts, running=running, kept=kept, target=None if isinstance(keep, int) else keep)
     step.answer("explained_variance", parts)
     step.answer("cumulative_variance", running)
     step.answer("components", kept)
@@ -121,7 +103,9 @@ def _share_table(step: Step, values: list[Symbol], parts: list[Number], running:
         shown = sorted({*(k for k in shown_indices(len(values), 12) if k is not None), max(kept - 2, 0), kept - 1})
         lines: list[list[Cell]] = []
         for before, k in zip([-1, *shown], shown, strict=False):
-            lines += [[None] * 4] * (k > before + 1) + [[f"PC{k + 1}", values[k], parts[k], running[k]]]
+            lines += [[None] * 4] * (k > before + 1) + [
+                [f"PC{k + 1}", values[k], Percentage(parts[k]), Percentage(running[k])]
+            ]
         return lines
 
     step.table([Word(f"components/{word}") for word in ("component", "variance", "share", "running")], rows)
@@ -133,7 +117,7 @@ def loadings(at: Step, found: Components, scaling: str, kept: int) -> None:
     step.answer("loadings", [vector.entries for vector in vectors])
     first = vectors[0].entries
     sizes = [abs(x) for x in first]
-    step.tell(heavy=[name_of(name) for name, size in zip(names, sizes, strict=True) if size == max(sizes)])
+    at.tell(heavy=[name_of(name) for name, size in zip(names, sizes, strict=True) if size == max(sizes)])
     step.case("even", all(size == sizes[0] for size in sizes))
     step.case("contrast", any(x < 0 for x in first))
     if scaling == "scaled":

@@ -13,7 +13,7 @@ from solver.core.kind import choice
 from solver.core.matrix import Matrix
 from solver.core.notation import Shape
 from solver.core.numbers import Number
-from solver.core.terms import Alias, Grid, Literal, Symbol, Term
+from solver.core.terms import Alias, Grid, Literal, Symbol, Term, term
 from solver.core.work import Step
 from solver.steps.data import name_of
 
@@ -136,9 +136,10 @@ def refuse_constant(covariance: Matrix, names: tuple[str, ...], fix: str) -> Non
 def deviations(step: Step, covariance: Symbol, names: tuple[str, ...]) -> list[Symbol]:
     """Print the standard deviations in `step`."""
     marks = subscripts(names)
+    root = step.aside("covariance/deviations").slip("variance_for_sd", right=sqrt, wrong=term)
     with step.side_by_side():
         return [
-            (step if j < CORNER.limit else step.aside()).let(f"s_{{{mark}}}", sqrt(entry("S", covariance, marks, j, j)))
+            (step if j < CORNER.limit else step.aside()).let(f"s_{{{mark}}}", root(entry("S", covariance, marks, j, j)))
             for j, mark in enumerate(marks)
         ]
 

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from solver.core.formulas import det, identity, norm, point, polynomial, sqrt, unknown
+from solver.core.formulas import det, identity, norm, point, polynomial, sqrt
 from solver.core.matrix import Matrix
 from solver.core.notation import TUPLE
 from solver.core.terms import Literal, Symbol, Term
 from solver.core.work import Step
 from solver.steps.cloud import Cloud
-from solver.steps.components import Components, needs_flip, value_name, vector_name
+from solver.steps.components import Components
+from solver.steps.gram_schmidt import bold
+from solver.steps.roots import LAMBDA, root_name
+from solver.steps.spectrum import needs_flip
 
 
 @dataclass(frozen=True)
@@ -36,19 +39,19 @@ def eigenvalues(at: Step, cloud: Cloud) -> Plane:
     step.answer("trace", trace)
     step.answer("determinant", determinant)
 
-    step, x = at.step("plane/polynomial"), unknown(r"\lambda")
+    step, x = at.step("plane/polynomial"), LAMBDA
     characteristic = polynomial([1, -trace.number, determinant.number], x)
     step.equation(det(cloud.matrix - x * identity(2)), x**2 - trace * x + determinant, characteristic, equals=0)
 
     step = at.step("plane/roots")
     formula = step.slip("quadratic_sign", right=trace**2 - 4 * determinant, wrong=trace**2 + 4 * determinant)
     discriminant = step.let(r"\Delta", formula, exact=True)
-    larger = step.let(value_name(0), (trace + sqrt(discriminant)) / 2, exact=True)
-    smaller = step.let(value_name(1), (trace - sqrt(discriminant)) / 2, exact=True)
+    larger = step.let(root_name(0), (trace + sqrt(discriminant)) / 2, exact=True)
+    smaller = step.let(root_name(1), (trace - sqrt(discriminant)) / 2, exact=True)
     step.ensure(larger * smaller, "=", det(cloud.matrix))
     step.claim("tied", discriminant, "=", 0)
     step.tell(times=larger / smaller)
-    at.work.tell(sxx=sxx, sxy=sxy, syy=syy, trace=trace, determinant=determinant, larger=larger, smaller=smaller)
+    at.tell(sxx=sxx, sxy=sxy, syy=syy, trace=trace, determinant=determinant, larger=larger, smaller=smaller)
     step.answer("eigenvalues", [larger, smaller])
     return Plane(sxx, sxy, syy, trace, determinant, discriminant, larger, smaller)
 
@@ -58,15 +61,15 @@ def first_direction(at: Step, plane: Plane) -> Symbol:
         # The usual formula gives the zero vector here whenever Syy is the larger variance.
         step = at.step("plane/axis")
         vertical = step.claim("vertical", plane.syy, ">", plane.sxx)
-        return step.let(vector_name(0), Literal(Matrix.vector([0, 1] if vertical else [1, 0]), TUPLE))
+        return step.let(bold("v", 0), Literal(Matrix.vector([0, 1] if vertical else [1, 0]), TUPLE))
     step = at.step("plane/direction")
-    at.work.tell(vertical=False)
+    at.tell(vertical=False)
     w = step.let(r"\mathbf{w}", point(plane.larger - plane.syy, plane.sxy), exact=True)
     a, b = (Literal(x) for x in w.matrix.entries)
     length = step.let(r"\lVert \mathbf{w} \rVert", sqrt(a**2 + b**2))
     step.ensure(length, "=", norm(w))
     unit: Term = step.slip("not_normalising", right=1 / length * w, wrong=w)
-    return step.let(vector_name(0), -unit if step.case("flipped", needs_flip(w.matrix)) else unit)
+    return step.let(bold("v", 0), -unit if step.case("flipped", needs_flip(w.matrix)) else unit)
 
 
 def components(at: Step, cloud: Cloud) -> Components:
@@ -75,5 +78,5 @@ def components(at: Step, cloud: Cloud) -> Components:
     found = at.steps[-1]
     step, (a, b) = at.step("plane/second"), first.matrix.entries
     turned = Matrix.vector([-b, a])
-    second = step.let(vector_name(1), Literal(-turned if step.case("clockwise", needs_flip(turned)) else turned, TUPLE))
+    second = step.let(bold("v", 1), Literal(-turned if step.case("clockwise", needs_flip(turned)) else turned, TUPLE))
     return Components.checked(found, cloud, [plane.larger, plane.smaller], [first, second], plane.trace)

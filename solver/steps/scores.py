@@ -122,4 +122,4 @@ def reconstruct(at: Step, found: Components, scores: Scores | None, kept: int) -
     lost = long_total(len(dropped), dropped.__getitem__, sum((value.number for value in dropped), Fraction(0)), limit=4)
     error = step.let("e", sqrt(lost))
     step.claim("lossless", error, "=", 0)
-    step.tell(error=error)
+    at.tell(error=error, dropped=lost / found.trace, relative_error=sqrt(lost / found.trace))

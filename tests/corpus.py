@@ -1,0 +1,94 @@
+"""The problems that the generic suite runs, and the checks that it makes of any solution."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import solver
+from solver import kinds
+from solver.core.kind import fields_of
+from solver.inputs.toml import read_toml
+from solver.problem import Problem, problem_files
+from solver.render.document import Figure, Formula, Math, Table
+from solver.render.mathml import fit, width
+from solver.render.prose import slip_description
+from tests.readback import check_line
+
+ROOT = Path(__file__).parent.parent
+BAD_WORDS = re.compile(
+    r"\bNone\b|\bnan\b|Fraction\(|<\w+ object|\b(\w+) \1\b(?<!that that)| [,.;:](?!\d)|\.\.(?!\.)|\$|\{|\}"
+)
+
+
+def generated(kind, seed, **options):
+    declared = kinds.find(kind)
+    return Problem.of({"kind": kind} | declared.generate(Random(seed), declared.draw(**options)))
+
+
+def draws(kind):
+    """The default options, realistic decimals, and each choice of each option in turn."""
+    choices = [{name: each} for name, field in fields_of(kinds.find(kind).draw).items() for each in field.choices[1:]]
+    return [{}, {"nice": False}, *choices]
+
+
+@cache
+def sources():
+    """Every problem's kind and a function that loads it, by name."""
+    found = {}
+    for path in problem_files([ROOT / "problems"]):
+        found[str(path.relative_to(ROOT / "problems"))] = read_toml(path)["kind"], lambda path=path: solver.load(path)
+    for path in sorted((ROOT / "tests" / "corners").glob("*.toml")):
+        for k, fields in enumerate(read_toml(path)["problem"], 1):
+            found[f"{fields['kind']}/{path.stem}-corner-{k}"] = fields["kind"], lambda fields=fields: Problem.of(fields)
+    for kind in kinds.names():
+        for k, options in enumerate(draws(kind)):
+            found[f"{kind}/drawn-{k}"] = kind, lambda kind=kind, k=k, options=options: generated(kind, k, **options)
+    return found
+
+
+@cache
+def solution_of(name):
+    return sources()[name][1]().solve()
+
+
+def passages(written):
+    steps = [inner for step in written.steps for inner in (step, *step.substeps)]
+    return [written.question, *(step.body for step in steps), written.conclusion]
+
+
+def prose_of(written):
+    yield from ((written.title,), (written.topic,), written.hint)
+    yield from (inner.title for step in written.steps for inner in (step, *step.substeps))
+    for passage in passages(written):
+        yield from passage.paragraphs
+        for display in passage.displays:
+            if isinstance(display, Figure):
+                yield from (display.caption, (display.alt,))
+            elif isinstance(display, Table):
+                yield from (cell for row in (display.header, *display.rows) for cell in row)
+
+
+def formulas_of(written):
+    return [each.latex for passage in passages(written) for each in passage.displays if isinstance(each, Formula)]
+
+
+def check_solution(solution, typeset=True):
+    """Everything that must hold of any solution. Returns how many printed links a calculator confirmed."""
+    written, declared = solution.written, kinds.find(solution.kind)
+    formulas = formulas_of(written)
+    inline = [run.latex for prose in prose_of(written) for run in prose if isinstance(run, Math)]
+    for latex in formulas + inline:
+        assert not re.search(r"(?<![\d.])-0(\.0+)?(?![\d.])|[+-] -", latex), latex
+    for prose in prose_of(written):
+        text = "".join(run if isinstance(run, str) else f"m{k}" for k, run in enumerate(prose))
+        assert not BAD_WORDS.search(text), text
+    if typeset:
+        assert all(width(line) <= 40 for latex in formulas for line in fit(latex, 40))
+        assert all(width(latex, display=False) <= 40 for latex in inline)
+    assert solution.work.cross_checks, "nothing was compared with NumPy"
+    assert all(slip_description(solution.work, name, solution.style) for name in solution.work.forks)
+    answers = json.loads(json.dumps(solution.to_json()))["answers"]
+    assert set(declared.answers) >= set(answers) and set(answers) & set(declared.asks)
+    return sum(check_line(latex, solution.style.digits) for latex in formulas + inline)
