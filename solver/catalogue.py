@@ -100,10 +100,8 @@ def starter(name: str) -> str:
     # A table must follow every plain field, those that the user may uncomment included.
     tables = [text for text in given if "\n[" in text]
     plain = [text for text in given if text not in tables]
-    return "".join(
-        [f'# {kind.summary}\nkind = "{name}"\n', *plain, "\n# Optional:\n", *optional, *tables]
-        + ["\n# Answers for `solver check` to verify:\n# [key]\n", *key]
-    )
+    head, check = f'# {kind.summary}\nkind = "{name}"\n', "\n# Answers for `solver check` to verify:\n# [key]\n"
+    return "".join([head, *plain, "\n# Optional:\n", *optional, *tables, check, *key])
 
 
 def copy_examples(folder: Path) -> list[Path]:

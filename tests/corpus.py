@@ -17,9 +17,7 @@ from solver.render.prose import slip_description
 from tests.readback import check_line
 
 ROOT = Path(__file__).parent.parent
-BAD_WORDS = re.compile(
-    r"\bNone\b|\bnan\b|Fraction\(|<\w+ object|\b(\w+) \1\b(?<!that that)| [,.;:](?!\d)|\.\.(?!\.)|\$|\{|\}"
-)
+BAD_WORDS = re.compile(r"\bNone\b|\bnan\b|Fraction\(|<\w+ object|\b([a-z]+) \1\b| [,.;:](?!\d)|\.\.(?!\.)|\$|\{|\}")
 
 
 def generated(kind, seed, **options):

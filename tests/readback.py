@@ -143,7 +143,7 @@ def half_unit(latex, digits):
         found = []
         for number, power, percent in PLAIN.findall(cell) or [("0", "", "")]:
             places = len(number.partition(".")[2])
-            places = places - int(power) + 2 * bool(percent) if power or percent else max(places, digits)
+            places = places - int(power or 0) + 2 * bool(percent) if power or percent else max(places, digits)
             found.append(mp.mpf(10) ** -places / 2)
         units.append(max(found))
     return units
