@@ -1,24 +1,23 @@
 """Pages for the screen, and the Jinja environment that they share with PDF."""
 
-import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from solver.render import templates
-from solver.render.document import Figure, Formula, Math, Prose, Table
+from solver.render.document import Figure, Math, Prose
+from solver.render.environments import environment
 from solver.render.figures.drawing import PENS
 from solver.render.figures.plot import draw
 from solver.render.figures.svg import to_svg
 from solver.render.fonts import font_faces
-from solver.render.layout import LINES_PER_BLANK_STEP, Printable
+from solver.render.layout import Printable
 from solver.render.mathml import pieces, to_mathml
-from solver.render.tables import Cell, blocks
-from solver.render.text import plain, printable, stopped
+from solver.render.tables import Cell, whole
+from solver.render.text import printable
 
 # Maths of this many characters may be too wide for a phone.
 _LONG = 20
@@ -38,24 +37,15 @@ def render_page(template_name: str, /, **context: object) -> str:
     return _screen_environment(templates.folders()).get_template(template_name).render(context)
 
 
-def environment(folders: templates.Folders, *, pdf: bool, filters: Mapping[str, Callable[..., Any]]) -> Environment:
+def page_environment(folders: templates.Folders, *, pdf: bool, **filters: Callable[..., object]) -> Environment:
     """The macros need the medium's own `prose`, `formula`, `figure` and `table_blocks` among the filters."""
-    made = Environment(
-        loader=templates.loader(folders),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    made.filters.update(filters, plain=plain, stopped=stopped, aligned=_aligned)
-    made.tests.update(formula=lambda shown: isinstance(shown, Formula), table=lambda shown: isinstance(shown, Table))
+    made = environment(folders)
+    made.filters.update(filters, aligned=_aligned)
     made.globals.update(
         pdf=pdf,
         asset=lambda name: Markup(_CSS_COMMENT.sub("", asset(name)) if name.endswith(".css") else asset(name)),
         font_faces=lambda: Markup(font_faces()),
         PENS=PENS,
-        LINES_PER_BLANK_STEP=LINES_PER_BLANK_STEP,
     )
     return made
 
@@ -67,13 +57,7 @@ def asset(name: str) -> str:
 
 @cache
 def _screen_environment(folders: templates.Folders) -> Environment:
-    filters: dict[str, Callable[..., Any]] = {
-        "prose": _prose,
-        "formula": _formula,
-        "figure": _figure,
-        "table_blocks": lambda table: blocks(table, math.inf, lambda _: 0, 0),
-    }
-    return environment(folders, pdf=False, filters=filters)
+    return page_environment(folders, pdf=False, prose=_prose, formula=_formula, figure=_figure, table_blocks=whole)
 
 
 def _aligned(cell: Cell) -> Markup:
@@ -104,9 +88,9 @@ def _prose(prose: Prose) -> Markup:
 @lru_cache(maxsize=1024)
 def _inline(latex: str) -> list[str]:
     """Browsers never wrap within a <math> element, so long maths is cut into several."""
-    whole = to_mathml(latex, False)
-    if not _is_long(whole):
-        return [whole]
+    entire = to_mathml(latex, False)
+    if not _is_long(entire):
+        return [entire]
     terms = [term.replace(' displaystyle="true"', "", 1) for member in pieces(latex) for term in member]
     return [f'<span class="long" tabindex="0">{term}</span>' if _is_long(term) else term for term in terms]
 

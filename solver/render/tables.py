@@ -1,10 +1,15 @@
 """Lining up a table's numbers, and cutting a wide table into blocks that fit the page."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from solver.render.document import Math, Prose, Table
+from solver.render.figures.labels import ems
+from solver.render.mathml import width as math_width
+
+PRINTED_GAP = 1.2  # ems between columns
 
 _DECIMAL = re.compile(r"[-−]?\d+(\.\d+)?")
 _WORD = re.compile(r"[^\W\d]{2}")
@@ -40,6 +45,20 @@ def blocks(table: Table, room: float, width: Callable[[Prose], float], gap: floa
         rows = list(zip(*(columns[j] for j in group), strict=True))
         cut.append(Block(rows.pop(0) if table.header else (), rows, [widths[j] for j in group]))
     return cut
+
+
+def whole(table: Table) -> list[Block]:
+    """For a screen, which can scroll."""
+    return blocks(table, math.inf, lambda _: 0, 0)
+
+
+def printed_blocks(table: Table, room: float) -> list[Block]:
+    """For paper that is `room` ems across."""
+
+    def width(prose: Prose) -> float:
+        return sum(math_width(run.latex, False) if isinstance(run, Math) else ems(run) for run in prose)
+
+    return blocks(table, room, width, PRINTED_GAP)
 
 
 def _column(cells: Sequence[Prose], headed: bool) -> list[Cell]:

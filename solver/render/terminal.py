@@ -1,9 +1,10 @@
 """A solution as text for a terminal, with its maths in Unicode."""
 
-import textwrap
 from collections.abc import Iterator
 
 from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
 
 from solver.render.document import Display, Formula, Passage, Prose, Table, WrittenSolution
 from solver.render.layout import Item
@@ -13,8 +14,8 @@ from solver.render.text import plain, printable, stopped
 
 _INDENT = "    "
 _WIDTHS = (30, 100)  # longer lines are hard to read
-# Stands for the spaces within short maths while the lines are filled. `printable` removes it from users' text.
-_TIE = "\x00"
+_TIE = "\ufdd0"  # a non-character, which stands for the spaces within short maths while the lines are filled
+_CONSOLE = Console()
 
 
 def to_text(solution: WrittenSolution, width: int = 80) -> str:
@@ -44,13 +45,13 @@ def _filled(prose: Prose, width: int) -> list[str]:
     for run in prose:
         text = printable(run if isinstance(run, str) else to_unicode(run.latex))
         runs.append(text if isinstance(run, str) or len(text) > width // 2 else text.replace(" ", _TIE))
-    lines = textwrap.wrap("".join(runs).strip(), width, break_long_words=False, break_on_hyphens=False)
-    return [line.replace(_TIE, " ") for line in lines]
+    lines = Text("".join(runs).strip()).wrap(_CONSOLE, width)
+    return [line.plain.replace(_TIE, " ").rstrip() for line in lines if line]
 
 
 def _display(display: Display, width: int) -> Iterator[str]:
     if isinstance(display, Formula):
-        yield from to_unicode_block(display.latex, width).split("\n")
+        yield from to_unicode_block(display.latex, width)
     elif isinstance(display, Table):
         yield from _table(display, width)
     else:
@@ -59,8 +60,11 @@ def _display(display: Display, width: int) -> Iterator[str]:
 
 def _table(table: Table, width: int) -> Iterator[str]:
     for index, block in enumerate(blocks(table, width + 2, lambda prose: cell_len(plain(prose)), gap=2)):
-        lines = ["  ".join(map(_padded, row, block.widths)) for row in (block.header, *block.rows) if row]
-        if block.header:
+        rows = [row for row in (block.header, *block.rows) if row]
+        lines = ["  ".join(map(_padded, row, block.widths)) for row in rows]
+        if cell_len(lines[0]) > width:
+            lines = [line for row in rows for line in _filled((" │ ".join(plain(cell.prose) for cell in row),), width)]
+        elif block.header:
             lines.insert(1, "  ".join("─" * int(room) for room in block.widths))
         yield from ["", *lines] if index else lines
 

@@ -2,8 +2,8 @@
 
 import re
 
-from solver.render import mathml
 from solver.render.document import Prose
+from solver.render.mathml import to_unicode
 
 # Control codes drive a terminal and are illegal in XML; direction overrides reorder the numbers that follow them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -22,4 +22,4 @@ def stopped(title: Prose) -> Prose:
 
 def plain(prose: Prose) -> str:
     """Prose as bare text, with its maths in Unicode."""
-    return printable("".join(run if isinstance(run, str) else mathml.to_unicode(run.latex) for run in prose))
+    return printable("".join(run if isinstance(run, str) else to_unicode(run.latex) for run in prose))

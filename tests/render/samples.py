@@ -105,3 +105,7 @@ def named(name):
     shown = (Table(((name,), ("b",)), (((name,), (Math("|x|"),)),)), Figure(figure(name, name).plot, (name,), name))
     steps = (WrittenStep("a", (name,), Passage(said.paragraphs, shown), (WrittenStep("b", (name,), said),)),) * 2
     return WrittenSolution("named", name, name, said, (name,), steps, said)
+
+
+def examples():
+    return []

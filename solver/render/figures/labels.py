@@ -1,6 +1,7 @@
 """Measuring the words in a figure, and finding them room."""
 
 from collections.abc import Sequence
+from functools import cache
 from unicodedata import east_asian_width
 
 from solver.core.plot import Point
@@ -12,10 +13,15 @@ _SIDES = ((1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
 
 
 def text_width(text: str) -> float:
-    """A generous estimate: a saved figure may be shown in any serif font."""
-    return FONT_SIZE * sum(map(_ems, text))
+    return FONT_SIZE * ems(text)
 
 
+def ems(text: str) -> float:
+    """A generous estimate of the width in any serif font."""
+    return sum(map(_ems, text))
+
+
+@cache
 def _ems(character: str) -> float:
     if character in "MWmw%" or east_asian_width(character) in "WF":
         return 1.0

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Template
 from markupsafe import Markup
 
 from solver.core.plot import Point
 from solver.render import templates
+from solver.render.environments import environment
 from solver.render.figures.drawing import FONT_SIZE, PENS, Drawing
-from solver.render.text import printable
 
 
 def to_svg(drawing: Drawing, alt: str, *, standalone: bool = False) -> Markup:
@@ -23,12 +23,6 @@ def _path(lines: Iterable[Sequence[Point]]) -> Markup:
 
 @cache
 def _template(folders: templates.Folders) -> Template:
-    environment = Environment(
-        loader=templates.loader(folders),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(path=_path, printable=printable, shape=lambda shape: type(shape).__name__)
-    return environment.get_template("figures/drawing.svg", globals={"PENS": PENS, "FONT_SIZE": FONT_SIZE})
+    made = environment(folders)
+    made.filters.update(path=_path, shape=lambda shape: type(shape).__name__)
+    return made.get_template("figures/drawing.svg", globals={"PENS": PENS, "FONT_SIZE": FONT_SIZE})

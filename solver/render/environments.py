@@ -1,0 +1,30 @@
+"""What the layout templates of every format have in common."""
+
+from collections.abc import Callable
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup, escape
+
+from solver.render import templates
+from solver.render.document import Formula, Table
+from solver.render.layout import LINES_PER_BLANK_STEP
+from solver.render.text import plain, printable, stopped
+
+
+def environment(folders: templates.Folders, escaped: Callable[[str], str] = escape, **syntax: Any) -> Environment:
+    """Whatever a template prints is escaped for its format, unless it is `Markup`."""
+    made = Environment(
+        loader=templates.loader(folders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: Markup(escaped(printable(value))) if type(value) is str else value,
+        **syntax,
+    )
+    made.filters.update(plain=plain, stopped=stopped)
+    made.tests.update(formula=lambda shown: isinstance(shown, Formula), table=lambda shown: isinstance(shown, Table))
+    made.globals.update(LINES_PER_BLANK_STEP=LINES_PER_BLANK_STEP)
+    return made

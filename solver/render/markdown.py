@@ -1,0 +1,113 @@
+"""Markdown that GitHub, Jupyter, Quarto and pandoc read alike, with each figure as an SVG beside it.
+
+GitHub reads the maths as Markdown before it reads it as LaTeX, so the maths is written to come through unchanged.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from solver.render import templates
+from solver.render.document import Math, Prose
+from solver.render.environments import environment
+from solver.render.figures.files import FigureFiles
+from solver.render.figures.plot import draw
+from solver.render.figures.svg import to_svg
+from solver.render.layout import Printable
+from solver.render.mathml import fit
+from solver.render.sources import rewritten, tidied
+from solver.render.tables import whole
+from solver.render.text import printable
+
+_ROOM = 40.0  # ems across a README or a notebook
+_SPECIAL = re.compile(r"[\\`*_{}\[\]#|~^@$<>&\"]|(?<=-)-|(?<=\.)\.(?=\.)|(?<=:):|:(?=[\w+-]+:|//)")
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "[": "&#91;", "]": "&#93;", "$": r"<span>\$</span>"}
+_BLOCK_START = re.compile(r"^(?:[-+:=%]|\(?\w{1,9}[.)](?= |$)|Table:)")
+_SYMBOLS = {
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    "|": r"\vert ",
+    "*": r"\ast ",
+    "<": " < ",
+    ">": " > ",
+    r"\,": r"\ ",
+    r"\:": r"\ ",
+    r"\;": r"\ ",
+    r"\!": "",
+    r"\bm": r"\boldsymbol",
+} | {f"\\{sign}": rf"\text{{{chr(ord(sign) + 0xFEE0)}}}" for sign in "%$#&_"}
+_TEXT_SIGN = re.compile(r"\\([%$#&_{}])|([*<>|`])")
+_LOOSE_UNDERSCORE = re.compile(r"(?<![a-zA-Z0-9])_")
+
+
+def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
+    figures = FigureFiles(stem, "svg", lambda figure: to_svg(draw(figure.plot), figure.alt, standalone=True).encode())
+    template = _environment(templates.folders()).get_template("formats/document.md")
+    return {f"{stem}.md": tidied(template.render(printed=document, figures=figures)).encode(), **figures.files}
+
+
+def markdown_environment(folders: templates.Folders, inline: Callable[[str], str]) -> Environment:
+    """`inline` writes maths within a sentence, dollar signs and all."""
+
+    def prose(runs: Prose) -> Markup:
+        parts = [inline(run.latex) if isinstance(run, Math) else _escaped(printable(run)) for run in runs]
+        for index, (before, after) in enumerate(pairwise(parts)):
+            # A dollar sign closes no maths if a digit follows it.
+            if before.endswith("$") and (after[:1].isdigit() or after[:1] == "$"):
+                parts[index] += "&#8203;"
+        return Markup("".join(parts).strip())
+
+    made = environment(folders, _escaped)
+    made.filters.update(prose=prose, paragraph=_paragraph)
+    return made
+
+
+@cache
+def _environment(folders: templates.Folders) -> Environment:
+    made = markdown_environment(folders, _inline)
+    made.filters.update(formulas=_formulas, table_blocks=whole)
+    return made
+
+
+def _escaped(text: str) -> str:
+    # Brackets are entities because a notebook reads \[ as the start of maths.
+    return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0]) or f"\\{match[0]}", text)
+
+
+def _paragraph(source: Markup) -> Markup:
+    """Stop a paragraph's opening from being read as a list or a caption."""
+    return Markup(_BLOCK_START.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", str(source)))
+
+
+def _inline(latex: str) -> str:
+    share = re.fullmatch(r"(.*\d)(?:\\,)?\\%", latex)
+    maths = _maths(share[1] if share else latex)
+    return f"${maths}${'%' if share else ''}" if maths else ""
+
+
+def _formulas(latex: str) -> list[Markup]:
+    # One row to a line, and none that looks like an item of a list.
+    return [
+        Markup(re.sub(r"(?m)^(?=[-+>=] |\d+[.)] |[-=]+$)", "{}", re.sub(r"\\\\ *", "\\\\\\\\\n", _maths(line)).strip()))
+        for line in fit(latex, _ROOM)
+    ]
+
+
+def _maths(latex: str) -> str:
+    return _LOOSE_UNDERSCORE.sub(" _ ", rewritten(latex, _symbol, _text)).replace("](", "] (").strip()
+
+
+def _symbol(token: str) -> str:
+    if token.startswith(r"\operatorname{"):
+        return token.replace(r"\operatorname", r"\mathop{\mathrm") + "}"
+    return _SYMBOLS.get(token, token)
+
+
+def _text(words: str) -> str:
+    """No way of escaping these signs suits every reader, so their full-width forms stand in."""
+    return _TEXT_SIGN.sub(lambda match: chr(ord(match[1] or match[2]) + 0xFEE0), words)

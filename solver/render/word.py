@@ -1,0 +1,102 @@
+"""Word files with editable equations: pandoc converts Markdown, and we add the styles, page size and footers."""
+
+import re
+import subprocess
+from base64 import b64encode
+from functools import cache
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from solver.core.errors import OutputError
+from solver.render import templates
+from solver.render.document import Figure
+from solver.render.environments import environment
+from solver.render.figures.plot import draw
+from solver.render.layout import Printable
+from solver.render.markdown import markdown_environment
+from solver.render.mathml import fit
+from solver.render.pdf import drawing_pdf
+from solver.render.sources import rewritten
+from solver.render.tables import printed_blocks
+
+try:
+    import pypandoc
+    import pypdfium2
+except ImportError:
+    raise OutputError("Word files need pandoc", "Install it with: pip install 'worked-solver[docx]'") from None
+
+_ROOM = 34.0  # ems; Cambria Math is wider than our own font
+_PIXELS_PER_POINT = 4
+_BARRED_ARRAY = re.compile(r"\\begin\{array\}\{([lcr]+\|[lcr|]+)\}(.*?)\\end\{array\}")
+_LAST_SECTION = re.compile(r"<w:sectPr\b(?:(?!<w:sectPr\b).)*</w:body>", re.DOTALL)
+
+
+def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
+    markdown, xml = _environments(templates.folders())
+    parts = vars(xml.get_template("formats/word.xml").make_module({"printed": document}))
+    source = markdown.get_template("formats/document.md").render(printed=document, word=True, section=parts["section"])
+    with ZipFile(BytesIO(_pandoc(source))) as converted:
+        files = {name: converted.read(name) for name in converted.namelist()}
+    ending = f"{parts['section'](len(document.documents))}</w:body>"
+    files["word/document.xml"] = _LAST_SECTION.sub(lambda _: ending, files["word/document.xml"].decode()).encode()
+    for name, closing, macro in (
+        ("[Content_Types].xml", b"</Types>", "footer_types"),
+        ("word/_rels/document.xml.rels", b"</Relationships>", "footer_links"),
+    ):
+        files[name] = files[name].replace(closing, parts[macro]().encode() + closing)
+    files["word/styles.xml"], files["docProps/core.xml"] = parts["styles"]().encode(), parts["properties"]().encode()
+    for number, each in enumerate(document.documents, 1):
+        files[f"word/footer{number}.xml"] = parts["footer"](each).encode()
+    packed = BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)  # undated, so that a rebuild gives the same bytes
+    return {f"{stem}.docx": packed.getvalue()}
+
+
+def _pandoc(markdown: str) -> bytes:
+    # A line longer than --columns would stretch its table across the page.
+    options = ["--from=markdown-implicit_figures-auto_identifiers", "--to=docx", "--output=-", "--columns=1000000"]
+    try:
+        command = [pypandoc.get_pandoc_path(), *options, "--fail-if-warnings"]
+        done = subprocess.run(command, input=markdown.encode(), capture_output=True, check=False)
+    except OSError as error:
+        raise OutputError(f"pandoc did not start ({error})", "Reinstall pypandoc-binary.") from None
+    if done.returncode:
+        reason = " ".join(done.stderr.decode(errors="replace").split())[:200]
+        raise OutputError(f"pandoc cannot write this as Word ({reason})", "Write the formula another way, or use PDF.")
+    return done.stdout
+
+
+@cache
+def _environments(folders: templates.Folders) -> tuple[Environment, Environment]:
+    markdown = markdown_environment(folders, lambda latex: f"${_maths(latex) or '{}'}$")
+    markdown.filters.update(
+        formulas=lambda latex: [Markup(_maths(line)) for line in fit(latex, _ROOM)],
+        table_blocks=lambda table: printed_blocks(table, _ROOM),
+        picture=_picture,
+    )
+    return markdown, environment(folders)
+
+
+def _maths(latex: str) -> str:
+    return _BARRED_ARRAY.sub(_with_bar_column, rewritten(latex, str, str))
+
+
+def _with_bar_column(array: re.Match[str]) -> str:
+    """Word's matrices have no rules, so an augmented matrix takes its bar as a column of its own."""
+    rows = []
+    for row in filter(str.strip, array[2].split(r"\\")):
+        cells = iter(re.split(r"(?<!\\)&", row))
+        rows.append(" & ".join("│" if column == "|" else next(cells, "") for column in array[1]))
+    return rf"\begin{{array}}{{{array[1].replace('|', 'c')}}}" + r"\\".join(rows) + r"\end{array}"
+
+
+def _picture(figure: Figure) -> Markup:
+    png = BytesIO()
+    with pypdfium2.PdfDocument(drawing_pdf(draw(figure.plot))) as pdf:
+        pdf[0].render(scale=_PIXELS_PER_POINT).to_pil().save(png, "PNG", dpi=(72 * _PIXELS_PER_POINT,) * 2)
+    return Markup(f"data:image/png;base64,{b64encode(png.getvalue()).decode()}")
