@@ -50,7 +50,8 @@ class Problem:
                 raise InputError("the field 'kind' is missing", f"Add one of: {', '.join(kinds.names())}.")
             declared = fields_of(declaration := kinds.find(name).inputs)
             refuse_unknown(fields, ["kind", *declared, *fields_of(Presentation), "key"])
-            shown, inputs = filled(Presentation, fields), filled(declaration, fields, base)
+            shown = filled(Presentation, fields)
+            inputs: Any = filled(declaration, fields, base)
             matrices = [fields.get(each) for each in declared if declared[each].type in ("matrix", "vector")]
             fractions = fields.get("data") is None and not has_decimals(matrices)
             with located(field="question"):

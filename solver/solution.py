@@ -1,10 +1,10 @@
 """A solved problem, as Python and JSON see it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from solver import kinds
 from solver.core import numbers
@@ -142,11 +142,14 @@ class Solution:
         }
 
     def save(
-        self, path: Path | str, *, paper: str = "a4", fragment: bool = False, templates: Path | str | None = None
+        self,
+        path: Path | str,
+        *,
+        paper: Literal["a4", "letter"] = "a4",
+        fragment: bool = False,
+        templates: Path | str | None = None,
     ) -> None:
         """Write the solution in the format that the suffix names: .html, .pdf, .md, .tex or .docx."""
-        from dataclasses import replace
-
         from solver.render.formats import Document, save
         from solver.render.templates import overridden
 

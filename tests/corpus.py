@@ -17,7 +17,9 @@ from solver.render.prose import slip_description
 from tests.readback import check_line
 
 ROOT = Path(__file__).parent.parent
-BAD_WORDS = re.compile(r"\bNone\b|\bnan\b|Fraction\(|<\w+ object|\b([a-z]+) \1\b| [,.;:](?!\d)|\.\.(?!\.)|\$|\{|\}")
+BAD_WORDS = re.compile(
+    r"\bNone\b(?! of)|\bnan\b|Fraction\(|<\w+ object|\b([a-z]+) \1\b| [,.;:](?!\d)|\.\.(?!\.)|\$|\{|\}"
+)
 
 
 def generated(kind, seed, **options):

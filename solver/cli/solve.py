@@ -1,7 +1,7 @@
 import json
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -39,7 +39,7 @@ def command(
     outputs: tuple[Path, ...],
     as_json: bool,
     fragment: bool,
-    paper: str | None,
+    paper: Literal["a4", "letter"] | None,
     templates: str | None,
     **flags: Any,
 ) -> None:
@@ -61,7 +61,7 @@ def command(
     refuse_overwriting(outputs, paths)
     written, failed = [], False
     with overridden(templates):
-        for path in paths or [None]:
+        for path in paths if paths else (None,):
             try:
                 problem = load(path, **fields) if path else Problem.of(fields)
                 refuse_overwriting(outputs, problem.data_files)

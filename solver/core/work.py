@@ -122,7 +122,7 @@ class Step:
 
     def state(self, *symbols: Symbol, **options: bool) -> None:
         """Print name = value for each, side by side."""
-        self.displays.append(Row([Calculation(symbol, Literal(symbol.value), **options) for symbol in symbols]))
+        self.displays.append(Row([Calculation(symbol, Literal(symbol.value), (), **options) for symbol in symbols]))
 
     @contextmanager
     def side_by_side(self) -> Iterator[None]:

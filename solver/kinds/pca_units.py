@@ -68,10 +68,10 @@ def solve(work: Work, inputs: Inputs) -> None:
     step = work.step("pca-units/rescale")
     scale = Symbol("D", Matrix.diagonal(factors.get(j, 1) for j in range(data.p)), covariance.CORNER)
     formula = step.slip("factor_not_squared", right=scale @ original.matrix @ scale, wrong=scale @ original.matrix)
-    rescaled = step.let("C'", formula, shape=covariance.CORNER)
+    rescaled = step.let("K", formula, shape=covariance.CORNER)
     if work.replaying:
-        rescaled = Symbol("C'", _mirrored(rescaled.matrix))
-    after = _again(work, "after", cloud.Cloud(data.names, rescaled, "S'"), "new")
+        rescaled = Symbol("K", _mirrored(rescaled.matrix))
+    after = _again(work, "after", cloud.Cloud(data.names, rescaled, "K"), "new")
 
     step = work.step("pca-units/swing")
     cosine = step.let(r"\cos\theta", abs(dot(before, after)), substitute=data.p <= covariance.BY_HAND)

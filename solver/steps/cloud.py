@@ -119,6 +119,6 @@ def _standardized(at: Step, cloud: Cloud, spread_divisor: Symbol | None) -> Clou
     if cloud.moments and spread_divisor and step.case("mixed", spread_divisor.number != cloud.moments.divisor.number):
         step = at.step("cloud/mixed_divisors", first=spread_divisor, second=cloud.moments.divisor)
         factor = spread_divisor / cloud.moments.divisor
-        matrix, letter = step.let("C'", factor * matrix, shape=covariance.CORNER), "S'"
+        matrix, letter = step.let("K", factor * matrix, shape=covariance.CORNER), "K"
     step.answer("covariance", matrix)
     return Cloud(cloud.names, matrix, letter, raw.matrix, cloud.data, cloud.moments)

@@ -103,9 +103,9 @@ def _share_table(step: Step, values: list[Symbol], parts: list[Number], running:
         shown = sorted({*(k for k in shown_indices(len(values), 12) if k is not None), max(kept - 2, 0), kept - 1})
         lines: list[list[Cell]] = []
         for before, k in zip([-1, *shown], shown, strict=False):
-            lines += [[None] * 4] * (k > before + 1) + [
-                [f"PC{k + 1}", values[k], Percentage(parts[k]), Percentage(running[k])]
-            ]
+            if k > before + 1:
+                lines.append([None] * 4)
+            lines.append([f"PC{k + 1}", values[k], Percentage(parts[k]), Percentage(running[k])])
         return lines
 
     step.table([Word(f"components/{word}") for word in ("component", "variance", "share", "running")], rows)

@@ -81,6 +81,6 @@ def state_data(work: Work, data: Dataset) -> None:
     work.question.tell(listed=listed, cut=data.n > _ROWS_STATED or data.p > _COLUMNS_SHOWN)
     if listed:
         parts = [part for row in data.rows() for part in (r",\quad", point(*row))]
-        work.question.write(*parts[1:], exact=True)  # type: ignore[arg-type]
+        work.question.write(*parts[1:], exact=True)
     else:
         row_table(work.question, data, names, data.row, limit=_ROWS_STATED, exact=True)

@@ -80,7 +80,7 @@ class Scores:
 
 def begin(step: Step, found: Components) -> Scores:
     """The scores, recorded as an answer of `step`, which starts by standardizing the first row if need be."""
-    scores = Scores(found, centre=not step.slipped("uncentred_projection"))
+    scores = Scores(found, centre=not step.aside("scores/project").slipped("uncentred_projection"))
     step.answer("scores", scores.table)
     if found.cloud.raw is not None:
         triples = zip(scores.data.row(0), scores.mean.matrix.entries, scores.scales, strict=True)

@@ -55,7 +55,8 @@ def spectrum(covariance: Matrix, standardize: bool = False) -> Spectrum:
             basis = (twin - Matrix.identity(p) * root).null_space() if radical else []
             for vector in _orthonormal([stretch @ u for u in basis]) if radical else [None] * power:
                 exact[len(exact)] = root, vector
-    values, vectors = [], []
+    values: list[Number] = []
+    vectors: list[Matrix] = []
     if not exact or any(vector is None for _, vector in exact.values()):
         matrix = correlation_of(covariance) if standardize else covariance
         assert matrix is not None
