@@ -2,5 +2,8 @@
 
 from solver.render.mathml.breaks import pieces
 from solver.render.mathml.convert import to_mathml
+from solver.render.mathml.layout import width
+from solver.render.mathml.text import to_unicode, to_unicode_block
+from solver.render.mathml.wrap import fit
 
-__all__ = ["pieces", "to_mathml"]
+__all__ = ["fit", "pieces", "to_mathml", "to_unicode", "to_unicode_block", "width"]

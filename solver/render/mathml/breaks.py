@@ -20,15 +20,16 @@ _RELATIONS = {*"=<>≈≠≤≥→⇒"} | _commands(
     "Longleftrightarrow xrightarrow xleftarrow"
 )
 _SIGNS = {*"+-−±"} | _commands("pm mp")
-PRODUCTS = _commands("cdot times div")
+_PRODUCTS = _commands("cdot times div")
 _QUADS = _commands("quad qquad")
 _SPACES = {"~", "\\ ", "\\,", "\\;", "\\:", "\\!"} | _QUADS
 # After one of these a sign is not binary, and a relation is part of a compound such as `:=`.
-_NEED_OPERAND = _RELATIONS | _SIGNS | PRODUCTS | {"", *"^_,;:/*"} | _commands("not mid colon circ sum prod int")
+_NEED_OPERAND = _RELATIONS | _SIGNS | _PRODUCTS | {"", *"^_,;:/*"} | _commands("not mid colon circ sum prod int")
 _GROUPING = {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}
 _BRACKETS = dict.fromkeys({"(", "[", r"\{"} | _commands("lVert lvert langle"), 1) | dict.fromkeys(
     {")", "]", r"\}"} | _commands("rVert rvert rangle"), -1
 )
+_OPENINGS = (r"\left", r"\begin", r"\frac", r"\sqrt", r"\text", r"\bigl", "(")
 # These act on all that follows them, so it must stay in one piece.
 _DECLARATIONS = _commands("color over choose atop textstyle scriptstyle bf rm it sf newcommand def let")
 
@@ -75,6 +76,21 @@ def chain(latex: str) -> list[list[str]]:
         after_quad = False
     members[-1].append(lead + latex[start:])
     return members
+
+
+def factors(term: str) -> list[str]:
+    """The poorer breaks, for a term wider than the line: between factors, and inside ordinary brackets."""
+    found, start, lead, previous = [], 0, "", ""
+    for offset, token in outer_tokens(term):
+        if token in _SPACES or term[: offset + 1] in ("{", "{}"):
+            continue
+        infix = token in _RELATIONS or token in _SIGNS or token in _PRODUCTS or token == "/"
+        after_operand = previous not in _NEED_OPERAND and _BRACKETS.get(previous) != 1 and "big" not in previous.lower()
+        if (after_operand and (infix or token.startswith(_OPENINGS))) or previous == ",":
+            found.append(lead + term[start:offset])
+            start, lead = offset, "{}" if infix and after_operand else ""
+        previous = token
+    return [*found, lead + term[start:]]
 
 
 def pieces(latex: str) -> list[list[str]]:

@@ -1,0 +1,148 @@
+"""A displayed formula broken into lines of a given width. Nothing is shrunk or cut off."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from solver.render.mathml.breaks import chain, factors, outer_tokens
+from solver.render.mathml.convert import fault
+from solver.render.mathml.layout import width
+
+Fits = Callable[[str], bool]
+
+_DELIMITER = r"\\[a-zA-Z]+|\\.|[^\\]"
+_FENCED = re.compile(rf"(.*?)\\left(?![a-z])\s*({_DELIMITER})(.*)\\right(?![a-z])\s*({_DELIMITER})(.*)", re.DOTALL)
+_ENVIRONMENT = re.compile(r"(.*?)\\begin\{([a-zA-Z]+)\*?\}(.*)\\end\{\2\*?\}(.*)", re.DOTALL)
+_MATRIX_FENCES = {
+    "array": (".", "."),
+    "matrix": (".", "."),
+    "pmatrix": ("(", ")"),
+    "bmatrix": ("[", "]"),
+    "Bmatrix": (r"\{", r"\}"),
+    "vmatrix": ("|", "|"),
+    "Vmatrix": (r"\|", r"\|"),
+}
+# Among the narrowed terms, this ends a line.
+_NEW_LINE = ""
+
+
+def fit(latex: str, max_em: float, measure: Callable[[str], float] = width) -> list[str]:
+    """Lines of LaTeX, each at most `max_em` wide. A line that carries on from an operator starts with `{}`."""
+
+    def fits(part: str) -> bool:
+        return measure(part) <= max_em
+
+    if fits(latex):
+        return [latex]
+    lines = [""]
+    for member in chain(latex):
+        whole = "".join(_joined("", term) if index else term for index, term in enumerate(member))
+        # A member is broken only if it is too wide for a line of its own.
+        for term in [whole] if fits(whole) else [part for term in member for part in _narrowed(term, fits)]:
+            if term and lines[-1] and fits(longer := _joined(lines[-1], term)):
+                lines[-1] = longer
+            else:
+                lines.append(term)
+    return [line.strip(" \n") + " " * line.rstrip(" \n").endswith("\\") for line in lines if line.strip()]
+
+
+def _joined(line: str, term: str) -> str:
+    return (line[:-2] if line.endswith("{}") and line[:-2].rstrip().endswith(",") else line) + term.removeprefix("{}")
+
+
+def _narrowed(term: str, fits: Fits) -> Iterator[str]:
+    if term == _NEW_LINE or fits(term):
+        yield term
+        return
+    parts = factors(term)
+    for part in parts if len(parts) > 1 else _opened(term, fits):
+        yield from _narrowed(part, fits)
+
+
+def _opened(term: str, fits: Fits) -> list[str]:
+    """One factor that is wider than the line, rewritten with the same meaning so that it can be broken."""
+    outer = list(outer_tokens(term))
+    tokens = [token for _, token in outer]
+    if any(re.match(r"\\left(?![a-z])", token) for token in tokens) and (fenced := _FENCED.fullmatch(term)):
+        head, left, body, right, tail = fenced.groups()
+        inner = _ENVIRONMENT.fullmatch(body.strip())
+        if inner and inner[2] in ("array", "matrix") and not inner[1] + inner[4] and r"\begin" not in inner[3]:
+            return _column_blocks(head, (left, right), inner[2], inner[3], tail, fits)
+        left, right = (rf"\big{side}{fence} " * (fence != ".") for side, fence in (("l", left), ("r", right)))
+        return [f"{head}{left}{body}{right}{tail}"]
+    if r"\begin" in tokens and (environment := _ENVIRONMENT.fullmatch(term)):
+        head, name, body, tail = environment.groups()
+        if name in _MATRIX_FENCES:
+            return _column_blocks(head, _MATRIX_FENCES[name], name, body, tail, fits)
+        rows = [(r"\quad " if "cases" in name else " ").join(cells) for cells in _cells(body)]
+        return [head, *(part for row in rows for part in (_NEW_LINE, row)), tail]
+    for index, (offset, token) in enumerate(outer):
+        count = 2 if token.endswith("frac") else int(token in (r"\sqrt", r"\boxed", r"\text"))
+        if count and tokens[index + 1 : index + 1 + 2 * count] == ["{", "}"] * count:
+            braces = [at for at, _ in outer[index + 1 : index + 1 + 2 * count]]
+            arguments = [term[start + 1 : end] for start, end in zip(braces[::2], braces[1::2], strict=True)]
+            if parts := _unstacked(token, arguments):
+                parts[0] = term[:offset] + parts[0]
+                parts[-1] += term[braces[-1] + 1 :]
+                return parts
+        elif len(token) > 20 and token[0].isdigit():
+            return [term[: offset + 10], term[offset + 10 :]]
+    raise fault(term, "a part too wide for the page", "Break it into shorter formulas.")
+
+
+def _unstacked(command: str, arguments: list[str]) -> list[str]:
+    if command == r"\text":
+        words = re.findall(r"\S+\s*|\s+", arguments[0])
+        units = words if len(words) > 1 else re.findall(r"\\[a-zA-Z]+(?:\{\})?|\\.|.", arguments[0])
+        plain = not any(re.search(r"(?<!\\)[{}]", unit.replace("{}", "")) for unit in units)
+        return [rf"\text{{{unit}}}" for unit in units] if len(units) > 1 and plain else []
+    first, *second = (rf"\bigl({argument}\bigr)" for argument in arguments)
+    if second:
+        return [rf"\bigl[{first}", rf"\big/{second[0]}\bigr]"]
+    return [rf"\bigl[{first}^{{1/2}}\bigr]" if command == r"\sqrt" else first]
+
+
+def _split(latex: str, separator: str) -> list[str]:
+    cuts = [-len(separator), *(offset for offset, token in outer_tokens(latex) if token == separator), len(latex)]
+    return [latex[start + len(separator) : end] for start, end in pairwise(cuts)]
+
+
+def _cells(body: str) -> list[list[str]]:
+    return [_split(row, "&") for row in _split(body, r"\\") if row.replace(r"\hline", "").strip()]
+
+
+def _column_blocks(head: str, fences: tuple[str, str], name: str, body: str, tail: str, fits: Fits) -> list[str]:
+    """A matrix as labelled blocks of columns. Only the outer blocks have a bracket, so they do not read as a product."""
+    specification, _, body = body.partition("}") if name == "array" else ("", "", body)
+    rules = [r"\hline " * (r"\hline" in row[0]) for row in _cells(body)]
+    rows = _cells(body.replace(r"\hline", ""))
+    count = max(map(len, rows), default=0)
+    columns = re.findall(r"\|*[lcr]\|*", specification) + ["c"] * count
+
+    def block(start: int, end: int) -> str:
+        label = f"columns {start + 1}–{end}" if end > start + 1 else f"column {end}"
+        entries = r" \\ ".join(line + "&".join(row[start:end]) for line, row in zip(rules, rows, strict=False))
+        array = rf"\begin{{array}}{{{''.join(columns[start:end])}}}{entries}\end{{array}}"
+        matrix = rf"\left{'.' if start else fences[0]} {array}\right{'.' if end < count else fences[1]} "
+        return rf"{head * (not start)}\overset{{\text{{{label}}}}}{{{matrix}}}{tail * (end == count)}"
+
+    blocks: list[str] = []
+    start = 0
+    while start < count:
+        end = start
+        while end < count and fits(block(start, end + 1)):
+            end += 1
+        if end == start:
+            return [head, *_entries(rows, fences), tail]
+        blocks += [block(start, end), _NEW_LINE]
+        start = end
+    return blocks[:-1] or [head, tail]
+
+
+def _entries(rows: list[list[str]], fences: tuple[str, str]) -> Iterator[str]:
+    """The last resort, when one column is wider than the line: each entry on lines of its own."""
+    yield rf"\text{{the {'determinant' if fences[0] == '|' else 'matrix'} with these entries:}}"
+    for i, row in enumerate(rows, 1):
+        for j, entry in enumerate(row, 1):
+            yield from (_NEW_LINE, rf"\text{{row {i}, column {j}: }}", entry)
+    yield _NEW_LINE

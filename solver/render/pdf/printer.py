@@ -1,0 +1,111 @@
+"""HTML to PDF through WeasyPrint, which is given no file but our fonts and the images that the caller allows."""
+
+import gc
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+from urllib.parse import unquote, urlsplit
+from urllib.request import DataHandler, Request, url2pathname
+
+from solver.core.errors import InputError, OutputError, excerpt
+from solver.render import fonts, templates
+from solver.render.pdf.paint import Painting
+
+_INSTALL = {
+    "darwin": "brew install pango",
+    "win32": "install MSYS2 from msys2.org, then in its shell: pacman -S mingw-w64-ucrt-x86_64-pango",
+}.get(sys.platform, "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 (or your system's pango)")
+
+try:
+    # WeasyPrint prints advice of its own before it fails.
+    with redirect_stdout(io.StringIO()):
+        from weasyprint import CSS, HTML
+except OSError:
+    raise OutputError(
+        "PDF needs the Pango library, which is missing", f"HTML works without it. To install it: {_INSTALL}"
+    ) from None
+
+from weasyprint.text.fonts import FontConfiguration
+
+from solver.render.pdf.weasy import Fetcher, Picture, add_font
+
+_IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
+# Any other overflow clips a formula's descenders, and paints it after the text, out of reading order.
+_BASE_CSS = "img{overflow:visible} img.formula{display:block}"
+# Pango's font map is shared between documents, and is not safe to share between threads.
+_LOCK = Lock()
+
+
+def _read(images: Path | None, url: str) -> tuple[bytes, str]:
+    parts = urlsplit(url)
+    if url.startswith("data:image/"):
+        response = DataHandler().data_open(Request(url))
+        return response.read(), response.headers.get_content_type()
+    if parts.scheme == "file" and not parts.netloc:
+        path = Path(url2pathname(parts.path)).resolve()
+        if path.parent == fonts.FOLDER.resolve():
+            return path.read_bytes(), "font/ttf"
+        if images and path.is_relative_to(images) and path.suffix.lower() in _IMAGE_TYPES and path.is_file():
+            return path.read_bytes(), f"image/{_IMAGE_TYPES[path.suffix.lower()]}"
+    raise PermissionError(url)
+
+
+@cache
+def _font_configuration() -> Any:
+    configuration = FontConfiguration()
+    CSS(string=fonts.printed_font_faces(), font_config=configuration, url_fetcher=Fetcher(partial(_read, None)))
+    return configuration
+
+
+@lru_cache(maxsize=32)
+def _stylesheet(folders: templates.Folders, names: tuple[str, ...]) -> Any:
+    text = "\n".join([_BASE_CSS, *(templates.find(name).read_text(encoding="utf-8-sig") for name in names)])
+    return CSS(string=text, font_config=_font_configuration(), url_fetcher=Fetcher(partial(_read, None)))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Layout makes a great many objects that all live until it ends, so collecting meanwhile frees nothing."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def print_pdf(
+    sources: Sequence[str], stylesheets: tuple[str, ...], images: Path | None, paintings: dict[str, Painting]
+) -> bytes:
+    images = images.resolve() if images else None
+    fetcher, base_url = Fetcher(partial(_read, images)), f"{images.as_uri()}/" if images else "file:///"
+    loaded: dict[str, object] = {url: Picture(painting) for url, painting in paintings.items()}
+
+    def laid_out(source: str, *sheets: Any) -> Any:
+        with _collector_paused():
+            html = HTML(string=source, base_url=base_url, url_fetcher=fetcher)
+            return html.render(_font_configuration(), stylesheets=sheets, cache=loaded)
+
+    glyphs = {glyph: text for painting in paintings.values() for glyph, text in painting.glyphs.items()}
+    with _LOCK:
+        documents = [laid_out(source, _stylesheet(templates.folders(), stylesheets)) for source in sources]
+        for url, image in loaded.items():
+            if image is None:
+                raise InputError(
+                    f"cannot print the image {excerpt(unquote(url.removeprefix(base_url)))}",
+                    "Use a PNG, JPEG, GIF, WebP or SVG file in the same folder as the page, or below it.",
+                )
+        pages = []
+        for document in documents:
+            pages += document.pages
+            if len(documents) > 1 and len(pages) % 2:
+                pages += laid_out(f"<style>@page{{size:{pages[-1].width}px {pages[-1].height}px}}</style>").pages
+        with _collector_paused():
+            whole = documents[0].copy(pages)
+            return bytes(whole.write_pdf(pdf_tags=True, finisher=lambda _, pdf: add_font(pdf, glyphs)))
