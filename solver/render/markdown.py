@@ -24,7 +24,7 @@ from solver.render.tables import whole
 from solver.render.text import printable
 
 _ROOM = 40.0  # ems across a README or a notebook
-_SPECIAL = re.compile(r"[\\`*_{}\[\]#|~^@$<>&\"]|(?<=-)-|(?<=\.)\.(?=\.)|(?<=:):|:(?=[\w+-]+:|//)")
+_SPECIAL = re.compile(r"[\\`*_{}\[\]#|~^@$<>&\"]|(?<=-)-|'(?=')|(?<=')'|(?<=\.)\.(?=\.)|(?<=:):|:(?=[\w+-]+:|//)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "[": "&#91;", "]": "&#93;", "$": r"<span>\$</span>"}
 _BLOCK_START = re.compile(r"^(?:[-+:=%]|\(?\w{1,9}[.)](?= |$)|Table:)")
 _SYMBOLS = {
@@ -48,7 +48,7 @@ _LOOSE_UNDERSCORE = re.compile(r"(?<![a-zA-Z0-9])_")
 def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
     figures = FigureFiles(stem, "svg", lambda figure: to_svg(draw(figure.plot), figure.alt, standalone=True).encode())
     template = _environment(templates.folders()).get_template("formats/document.md")
-    return {f"{stem}.md": tidied(template.render(printed=document, figures=figures)).encode(), **figures.files}
+    return {f"{stem}.md": tidied(template.render(printed=document, picture=figures.add)).encode(), **figures.files}
 
 
 def markdown_environment(folders: templates.Folders, inline: Callable[[str], str]) -> Environment:

@@ -37,7 +37,9 @@ _LAST_SECTION = re.compile(r"<w:sectPr\b(?:(?!<w:sectPr\b).)*</w:body>", re.DOTA
 def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
     markdown, xml = _environments(templates.folders())
     parts = vars(xml.get_template("formats/word.xml").make_module({"printed": document}))
-    source = markdown.get_template("formats/document.md").render(printed=document, word=True, section=parts["section"])
+    source = markdown.get_template("formats/document.md").render(
+        printed=document, word=True, picture=_picture, section=parts["section"]
+    )
     with ZipFile(BytesIO(_pandoc(source))) as converted:
         files = {name: converted.read(name) for name in converted.namelist()}
     ending = f"{parts['section'](len(document.documents))}</w:body>"
@@ -59,7 +61,12 @@ def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
 
 def _pandoc(markdown: str) -> bytes:
     # A line longer than --columns would stretch its table across the page.
-    options = ["--from=markdown-implicit_figures-auto_identifiers", "--to=docx", "--output=-", "--columns=1000000"]
+    options = [
+        "--from=markdown-implicit_figures-auto_identifiers-smart",
+        "--to=docx",
+        "--output=-",
+        "--columns=1000000",
+    ]
     try:
         command = [pypandoc.get_pandoc_path(), *options, "--fail-if-warnings"]
         done = subprocess.run(command, input=markdown.encode(), capture_output=True, check=False)
@@ -77,7 +84,6 @@ def _environments(folders: templates.Folders) -> tuple[Environment, Environment]
     markdown.filters.update(
         formulas=lambda latex: [Markup(_maths(line)) for line in fit(latex, _ROOM)],
         table_blocks=lambda table: printed_blocks(table, _ROOM),
-        picture=_picture,
     )
     return markdown, environment(folders)
 

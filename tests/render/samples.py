@@ -1,5 +1,10 @@
 """Written solutions made for the layout tests."""
 
+from functools import cache
+
+import solver
+from solver import kinds
+from solver.core.files import bundled
 from solver.core.plot import Mark, Plot
 from solver.render.document import Figure, Formula, Math, Passage, Table, WrittenSolution, WrittenStep
 
@@ -107,5 +112,8 @@ def named(name):
     return WrittenSolution("named", name, name, said, (name,), steps, said)
 
 
+@cache
 def examples():
-    return []
+    """The first bundled example of each kind."""
+    folders = (sorted((bundled("problems") / kind).glob("*.toml")) for kind in kinds.names())
+    return [solver.load(files[0]).solve().written for files in folders if files]

@@ -62,7 +62,7 @@ def test_fragments_and_any_character_compile_in_a_teachers_own_file(program, tmp
         *range(0x2000, 0x2028),
         *range(0x2070, 0x2300),
     ]
-    characters = "\n\n".join(escaped(" ".join(map(chr, codes[i : i + 4]))) for i in range(0, len(codes), 4))
+    characters = "\n\n".join(escaped(" ".join(map(chr, codes[i : i + 2]))) for i in range(0, len(codes), 2))
     own = tmp_path / "own.tex"
     body = rf"\input{{part}} \input{{part}} {characters}"
     own.write_text(rf"\documentclass{{article}}{preamble}\begin{{document}}{body}\end{{document}}", encoding="utf-8")
