@@ -22,6 +22,7 @@ from solver.render.text import printable
 # Maths of this many characters may be too wide for a phone.
 _LONG = 20
 _TAG = re.compile(r"<[^>]*>")
+_MATRIX_EDGE = re.compile(r"</?mtable[^>]*>")
 _PUNCTUATION = re.compile(r"[.,;:!?)’”]*")
 _CSS_COMMENT = re.compile(r"/\*.*?\*/\n?", re.DOTALL)
 
@@ -104,7 +105,8 @@ def _formula(latex: str) -> Markup:
 
 def _is_long(mathml: str) -> bool:
     """A rough count of the characters across, with two for each gap between columns."""
-    return len(_TAG.sub("", mathml)) + 2 * mathml.count("<mtd") > _LONG * (mathml.count("<mtr") or 1)
+    parts = _MATRIX_EDGE.split(mathml)
+    return sum((len(_TAG.sub("", part)) + 2 * part.count("<mtd")) / (part.count("<mtr") or 1) for part in parts) > _LONG
 
 
 def _figure(figure: Figure) -> Markup:

@@ -12,26 +12,26 @@ from solver.render import templates
 from solver.render.document import Math, Prose
 from solver.render.environments import environment
 from solver.render.figures.files import FigureFiles
-from solver.render.figures.plot import draw
+from solver.render.figures.picture import to_pdf
 from solver.render.layout import Printable
 from solver.render.mathml import fit
-from solver.render.pdf import drawing_pdf
 from solver.render.sources import rewritten, tidied
 from solver.render.tables import PRINTED_GAP, Block, printed_blocks
 from solver.render.tex_text import SYMBOLS, escaped, script_position
 from solver.render.text import printable
 
-# In ems, within the narrowest place: an indented formula in a sub-step. Computer Modern is wider than our own font.
-_FORMULA_ROOM = 33.0
-_TABLE_ROOM = 36.0
+# Ems across, less a margin because TeX sets maths wider than we do. A fragment must suit LaTeX's default page.
+_ROOM, _FRAGMENT_ROOM = 40.0, 32.0
+_INDENTS = 4.0  # of a formula's second line, within a sub-step
 _TEXT_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|[{}]|([^\\{}]+)")
 # Commands that our pages accept and amsmath lacks.
 _ALIASES = {r"\lt": "<", r"\gt": ">", r"\bm": r"\boldsymbol", r"\coloneqq": ":=", "#": r"\#"}
 
 
 def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
-    figures = FigureFiles(stem, "pdf", lambda figure: drawing_pdf(draw(figure.plot)))
-    source = _template(templates.folders()).render(printed=document, fragment=fragment, figures=figures)
+    figures = FigureFiles(stem, "pdf", to_pdf)
+    room = _FRAGMENT_ROOM if fragment else _ROOM
+    source = _template(templates.folders()).render(printed=document, fragment=fragment, figures=figures, room=room)
     return {f"{stem}.tex": tidied(source).encode(), **figures.files}
 
 
@@ -50,8 +50,8 @@ def _template(folders: templates.Folders) -> Template:
     )
     made.filters.update(
         prose=_prose,
-        lines=lambda latex: [Markup(_maths(line)) for line in fit(latex, _FORMULA_ROOM)],
-        table_blocks=lambda table: printed_blocks(table, _TABLE_ROOM),
+        lines=lambda latex, room: [Markup(_maths(line)) for line in fit(latex, room - _INDENTS)],
+        table_blocks=printed_blocks,
         columns=_columns,
     )
     return made.get_template("formats/document.tex")
@@ -84,11 +84,11 @@ def _symbol(token: str) -> str:
     return "".join(parts)
 
 
-def _columns(block: Block) -> Markup:
+def _columns(block: Block, room: float) -> Markup:
     """A column too wide for the page wraps."""
     cells = block.header or block.rows[0]
-    share = _TABLE_ROOM / len(cells) - PRINTED_GAP
-    crowded = sum(block.widths) + PRINTED_GAP * len(cells) > _TABLE_ROOM
+    share = room / len(cells) - PRINTED_GAP
+    crowded = sum(block.widths) + PRINTED_GAP * len(cells) > room
     wrapped = rf">{{\raggedright\arraybackslash}}p{{{share:.0f}em}}"
     return Markup(
         "".join(

@@ -23,7 +23,7 @@ from solver.render.sources import rewritten, tidied
 from solver.render.tables import whole
 from solver.render.text import printable
 
-_ROOM = 40.0  # ems across a README or a notebook
+_ROOM = 44.0  # ems across a README or a notebook
 _SPECIAL = re.compile(r"[\\`*_{}\[\]#|~^@$<>&\"]|(?<=-)-|'(?=')|(?<=')'|(?<=\.)\.(?=\.)|(?<=:):|:(?=[\w+-]+:|//)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "[": "&#91;", "]": "&#93;", "$": r"<span>\$</span>"}
 _BLOCK_START = re.compile(r"^(?:[-+:=%]|\(?\w{1,9}[.)](?= |$)|Table:)")
@@ -41,6 +41,7 @@ _SYMBOLS = {
     r"\!": "",
     r"\bm": r"\boldsymbol",
 } | {f"\\{sign}": rf"\text{{{chr(ord(sign) + 0xFEE0)}}}" for sign in "%$#&_"}
+_LIST_ITEM = re.compile(r"[-+>] |\d+[.)] |[-=]+$")
 _TEXT_SIGN = re.compile(r"\\([%$#&_{}])|([*<>|`])")
 _LOOSE_UNDERSCORE = re.compile(r"(?<![a-zA-Z0-9])_")
 
@@ -91,11 +92,11 @@ def _inline(latex: str) -> str:
 
 
 def _formulas(latex: str) -> list[Markup]:
-    # One row to a line, and none that looks like an item of a list.
-    return [
-        Markup(re.sub(r"(?m)^(?=[-+>=] |\d+[.)] |[-=]+$)", "{}", re.sub(r"\\\\ *", "\\\\\\\\\n", _maths(line)).strip()))
-        for line in fit(latex, _ROOM)
-    ]
+    first, *rest = map(_maths, fit(latex, _ROOM))
+    source = r"\begin{aligned} & " + r" \\ & \quad ".join([first, *rest]) + r" \end{aligned}" if rest else first
+    # GitHub keeps a double backslash only at the end of a line.
+    rows = [row.strip() for row in source.split(r"\\")]
+    return [Markup(" \\\\\n".join("{}" + row if _LIST_ITEM.match(row) else row for row in rows))]
 
 
 def _maths(latex: str) -> str:

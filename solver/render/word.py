@@ -14,13 +14,12 @@ from solver.core.errors import OutputError
 from solver.render import templates
 from solver.render.document import Figure
 from solver.render.environments import environment
-from solver.render.figures.plot import draw
+from solver.render.figures.picture import to_pdf
 from solver.render.layout import Printable
 from solver.render.markdown import markdown_environment
 from solver.render.mathml import fit
-from solver.render.pdf import drawing_pdf
-from solver.render.sources import rewritten
 from solver.render.tables import printed_blocks
+from solver.render.word_maths import for_word
 
 try:
     import pypandoc
@@ -30,7 +29,8 @@ except ImportError:
 
 _ROOM = 34.0  # ems; Cambria Math is wider than our own font
 _PIXELS_PER_POINT = 4
-_BARRED_ARRAY = re.compile(r"\\begin\{array\}\{([lcr]+\|[lcr|]+)\}(.*?)\\end\{array\}")
+# Pandoc makes all columns equal, so the template leaves the true widths in a comment before each table.
+_GRID = re.compile(r"<!--(<w:tblGrid>.*?)-->(.*?)<w:tblGrid>.*?</w:tblGrid>", re.DOTALL)
 _LAST_SECTION = re.compile(r"<w:sectPr\b(?:(?!<w:sectPr\b).)*</w:body>", re.DOTALL)
 
 
@@ -43,7 +43,8 @@ def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
     with ZipFile(BytesIO(_pandoc(source))) as converted:
         files = {name: converted.read(name) for name in converted.namelist()}
     ending = f"{parts['section'](len(document.documents))}</w:body>"
-    files["word/document.xml"] = _LAST_SECTION.sub(lambda _: ending, files["word/document.xml"].decode()).encode()
+    body = _GRID.sub(r"\2\1", files["word/document.xml"].decode())
+    files["word/document.xml"] = _LAST_SECTION.sub(lambda _: ending, body).encode()
     for name, closing, macro in (
         ("[Content_Types].xml", b"</Types>", "footer_types"),
         ("word/_rels/document.xml.rels", b"</Relationships>", "footer_links"),
@@ -80,29 +81,16 @@ def _pandoc(markdown: str) -> bytes:
 
 @cache
 def _environments(folders: templates.Folders) -> tuple[Environment, Environment]:
-    markdown = markdown_environment(folders, lambda latex: f"${_maths(latex) or '{}'}$")
+    markdown = markdown_environment(folders, lambda latex: f"${for_word(latex)}$")
     markdown.filters.update(
-        formulas=lambda latex: [Markup(_maths(line)) for line in fit(latex, _ROOM)],
+        formulas=lambda latex: [Markup(for_word(line)) for line in fit(latex, _ROOM)],
         table_blocks=lambda table: printed_blocks(table, _ROOM),
     )
     return markdown, environment(folders)
 
 
-def _maths(latex: str) -> str:
-    return _BARRED_ARRAY.sub(_with_bar_column, rewritten(latex, str, str))
-
-
-def _with_bar_column(array: re.Match[str]) -> str:
-    """Word's matrices have no rules, so an augmented matrix takes its bar as a column of its own."""
-    rows = []
-    for row in filter(str.strip, array[2].split(r"\\")):
-        cells = iter(re.split(r"(?<!\\)&", row))
-        rows.append(" & ".join("│" if column == "|" else next(cells, "") for column in array[1]))
-    return rf"\begin{{array}}{{{array[1].replace('|', 'c')}}}" + r"\\".join(rows) + r"\end{array}"
-
-
 def _picture(figure: Figure) -> Markup:
     png = BytesIO()
-    with pypdfium2.PdfDocument(drawing_pdf(draw(figure.plot))) as pdf:
+    with pypdfium2.PdfDocument(to_pdf(figure)) as pdf:
         pdf[0].render(scale=_PIXELS_PER_POINT).to_pil().save(png, "PNG", dpi=(72 * _PIXELS_PER_POINT,) * 2)
     return Markup(f"data:image/png;base64,{b64encode(png.getvalue()).decode()}")

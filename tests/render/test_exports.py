@@ -16,12 +16,13 @@ from solver.core.errors import OutputError
 from solver.render.formats import render, save
 from solver.render.layout import Booklet, Document, Handout, Item
 from solver.render.tex_text import escaped
+from solver.render.word_maths import for_word
 from tests.render.samples import AWKWARD, examples, named, passage, typical, wide
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 EQUATION = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 AUTHORS = passage(
-    r"Let $\operatorname{tr} A \lt λ₁² ≈ é$, $\{x\,|\,x^*\}$, $\bar{x}_1 + \bar{y}_2$ and $\text{R\&D x\_y 李 5\%}$.",
+    r"Let $\operatorname{tr} A \lt λ₁² ≈ é$, $\{x\,|\,x^*\}$, $\bar{x}_1 + \bar{y}_2$ and $\text{R\&D x\_y Ж 5\%}$.",
     r"\left[\begin{array}{rr|r} \boxed{1} & 2 & 3 \\ - 4 & 5 & 6 \end{array}\right] \xrightarrow{R_1} \binom{n}{2}",
     r"f = \begin{cases} 1 & x > 0 \\ 0 & \text{otherwise} \end{cases} = \underbrace{\|v\|}_{1}",
 )
@@ -117,6 +118,18 @@ def test_word_has_native_equations_and_no_latex(everything):
     assert AWKWARD in "".join(parts["word/footer1.xml"].itertext())
     defined = {style.get(WORD + "styleId") for style in parts["word/styles.xml"]}
     assert {style.get(WORD + "val") for style in body.iter(WORD + "pStyle")} <= defined
+
+
+@pytest.mark.parametrize(
+    ("latex", "adjusted"),
+    [
+        (r"(a - |b|)^2", r"\left(a - \left|b\right|\right)^2"),
+        (r"\bigl(\frac{(a)}{2} +", r"\text{(}\frac{\left(a\right)}{2} + \text{}"),
+        (r"{}= \sqrt[3]{\bar{x}} \text{(a)}", r"\text{}= \sqrt[3]{\overline{x}} \text{(a)}"),
+    ],
+)
+def test_word_equations_have_no_loose_bracket_or_operator(latex, adjusted):
+    assert for_word(latex).replace("\u200b", "") == adjusted
 
 
 def test_word_without_the_extra_gives_the_install_line(monkeypatch):
