@@ -13,6 +13,9 @@ from pathlib import Path
 
 from fontTools import subset
 from fontTools.merge import Merger
+from fontTools.pens.recordingPen import DecomposingRecordingPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 
 FONTS = Path(__file__).parent.parent / "templates/assets/fonts"
@@ -28,7 +31,7 @@ GREEK = span(0x386, 0x3CE)
 PROSE_SYMBOLS = "⁰⁴⁵⁶⁷⁸⁹⁺⁻ⁿ₀₁₂₃₄₅₆₇₈₉ᵀᵢ←→↔⇒√∞≈≠≤≥✓"
 MATH = (
     ASCII
-    + "¨¬¯°±·×÷ıˆˇ˘˙˜’”‖…′″‾\u0302\u0303\u0305\u0332\u0338\u20d7ℓℎ"
+    + "¨¬¯°±·×÷ıˆˇ˘˙˜’”‖…′″‴‾\u0302\u0303\u0305\u0332\u0338\u20d7ℓℎ"
     + "←→↔↦⇐⇒⇔⟵⟶⟸⟹⟺∀∂∃∅∇∈∉∏∑−∓∖∗∘√∝∞∠∣∥∧∨∩∪∫∴∼≅≈≔≠≡≤≥≪≫⊂⊆⊕⊗⊤⊥⟂⋅⋮⋯⋱⌈⌉⌊⌋⟨⟩⏞⏟"
     + span(0x391, 0x3A9)
     + span(0x1D400, 0x1D467)  # bold and italic Latin
@@ -38,6 +41,18 @@ MATH = (
 # A PDF embeds only the glyphs it shows, so its font can afford every alphabet and operator.
 PRINTED_MATH = MATH + LATIN + GREEK + PROSE_SYMBOLS + span(0x2B0, 0x30C) + span(0x3D0, 0x45F) + span(0x2100, 0x22FF)
 PRINTED_MATH += span(0x27F5, 0x27FC) + span(0x1D400, 0x1D5D3) + span(0x1D6A8, 0x1D755) + span(0x1D7CE, 0x1D7E1) + "□△"
+# Close to TeX's. The font's own set an inline fraction too deep for a line of prose, and a label far above its arrow.
+CONSTANTS = {
+    "FractionNumeratorShiftUp": 420,
+    "FractionDenominatorShiftDown": 350,
+    "FractionNumeratorDisplayStyleShiftUp": 680,
+    "FractionDenominatorDisplayStyleShiftDown": 680,
+    "FractionNumeratorGapMin": 80,
+    "FractionDenominatorGapMin": 80,
+    "FractionRuleThickness": 50,
+    "StretchStackTopShiftUp": 600,
+    "SuperscriptBaselineDropMax": 340,
+}
 
 
 def cut(source: Path, characters: str, *, math: bool = False) -> TTFont:
@@ -47,6 +62,26 @@ def cut(source: Path, characters: str, *, math: bool = False) -> TTFont:
     subsetter.populate(text=characters)
     font = TTFont(source, recalcTimestamp=False)
     subsetter.subset(font)
+    return font
+
+
+def tuned(font: TTFont) -> TTFont:
+    """The maths font, mended where browsers would set it badly."""
+    table = font["MATH"].table
+    for name, value in CONSTANTS.items():
+        getattr(table.MathConstants, name).Value = value
+    # Some arrowheads have their connectors the wrong way round, so Chromium would not stretch the arrows.
+    for construction in table.MathVariants.HorizGlyphConstruction:
+        for part in construction.GlyphAssembly.PartRecords if construction.GlyphAssembly else ():
+            part.StartConnectorLength = part.EndConnectorLength = max(part.StartConnectorLength, part.EndConnectorLength)
+    # Primes are drawn small and raised, and would be again as superscripts. A vector's arrow has no width to centre.
+    for character, (scale, drop) in {"′": (1.45, 560), "″": (1.45, 560), "‴": (1.45, 560), "\u20d7": (1, 0)}.items():
+        name = font.getBestCmap()[ord(character)]
+        outline, old = DecomposingRecordingPen(font.getGlyphSet()), font["glyf"][name]
+        font.getGlyphSet()[name].draw(outline)
+        pen = TTGlyphPen(None)
+        outline.replay(TransformPen(pen, (scale, 0, 0, scale, 40 - scale * old.xMin, -drop)))
+        font["glyf"][name], font["hmtx"][name] = pen.glyph(), (round(scale * (old.xMax - old.xMin)) + 80, 40)
     return font
 
 
@@ -81,8 +116,8 @@ def save(font: TTFont, family: str, style: str, *suffixes: str) -> None:
 def main(folder: Path) -> None:
     packages = folder / "node_modules/@fontsource"
     math = packages / "stix-two-math/files/stix-two-math-latin-400-normal.woff2"
-    save(cut(math, MATH, math=True), "Solver Math", "Regular", "woff2")
-    save(cut(math, PRINTED_MATH, math=True), "Solver Math", "Regular", "ttf")
+    save(tuned(cut(math, MATH, math=True)), "Solver Math", "Regular", "woff2")
+    save(tuned(cut(math, PRINTED_MATH, math=True)), "Solver Math", "Regular", "ttf")
     for style, face in {"Regular": "400-normal", "Bold": "700-normal", "Italic": "400-italic"}.items():
         scripts = [
             packages / f"stix-two-text/files/stix-two-text-{s}-{face}.woff2" for s in ("latin", "latin-ext", "greek")

@@ -31,7 +31,7 @@ _BRACKETS = dict.fromkeys({"(", "[", r"\{"} | _commands("lVert lvert langle"), 1
 )
 _OPENINGS = (r"\left", r"\begin", r"\frac", r"\sqrt", r"\text", r"\bigl", "(")
 # These act on all that follows them, so it must stay in one piece.
-_DECLARATIONS = _commands("color over choose atop textstyle scriptstyle bf rm it sf newcommand def let")
+_DECLARATIONS = _commands("color over choose atop textstyle scriptstyle bf rm it sf")
 
 
 def outer_tokens(latex: str) -> Iterator[tuple[int, str]]:

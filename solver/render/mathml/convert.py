@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 
 from math_core import LatexError, LatexToMathML
 
@@ -19,15 +20,31 @@ _MTEXT = re.compile(r"<mtext>[^<]*")
 # Chromium draws no <menclose>.
 _BOX = '<mrow style="border: 0.05em solid currentcolor;padding: 0.2em;">'
 _ENCLOSURE = re.compile(r'<menclose notation="([^"]*)">')
+_DEEPEST = 2500
+_BRACE = re.compile(r"(?<!\\)[{}]")
+_BARE_COMMAND = re.compile(r"\\begin|\\(?!right)[a-zA-Z]+(?![a-zA-Z{])")
+_DEFINITION = re.compile(r"\\(?:(?:new|renew|provide)command|[gex]?def|let|DeclareMathOperator)(?![a-zA-Z])")
 
 
 def fault(latex: str, cause: str, fix: str = "Correct the LaTeX.") -> InputError:
     return InputError(f"{cause} in the formula {excerpt(latex, 60)}", fix)
 
 
+def _is_enormous(latex: str) -> bool:
+    """Whether it might nest deeply enough to overflow math-core's stack, which would end the process."""
+    if len(latex) < _DEEPEST:
+        return False
+    depth = max(accumulate(1 if brace == "{" else -1 for brace in _BRACE.findall(latex)), default=0)
+    return depth + len(_BARE_COMMAND.findall(latex)) > _DEEPEST
+
+
 @lru_cache(maxsize=4096)
 def to_mathml(latex: str, display: bool = False) -> str:
     """One `<math>` element."""
+    if _is_enormous(latex):
+        raise fault(latex, "too many commands or nested groups", "Break it into shorter formulas.")
+    if definition := _DEFINITION.search(latex):
+        raise fault(latex, f"the definition {definition[0]}", "Write the command out where it is used.")
     source = _TEXT.sub(lambda text: _ESCAPE_AND_SPACE.sub(r"\1\\ ", text[0]), _ROW_SPACE.sub(r"\\\\", latex))
     try:
         mathml = _CONVERTER.convert_with_local_state(source, displaystyle=display)
@@ -42,4 +59,5 @@ def to_mathml(latex: str, display: bool = False) -> str:
         mathml = _ENCLOSURE.sub(_BOX, mathml).replace("</menclose>", "</mrow>")
     if r"\textascii" in latex:
         mathml = _MTEXT.sub(lambda text: text[0].replace("˜", "~").replace("ˆ", "^"), mathml)
-    return mathml.replace("&ApplyFunction;", "\u2061")
+    # Chromium stretches a low line into a rule, but misplaces the combining one.
+    return mathml.replace("&ApplyFunction;", "\u2061").replace(">\u0332</mo>", ">_</mo>")

@@ -197,11 +197,11 @@ def _fraction(element: Element, style: Style) -> Box:
         lack = constant("STACK_GAP_MIN", "STACK_DISPLAY_STYLE_GAP_MIN") - (up - top.descent + down - bottom.ascent)
         up, down = up + max(lack, 0) / 2, down + max(lack, 0) / 2
     else:
-        axis, half = AXIS * style.size, _LINE * style.size / 2
-        gap = half + 1.2 * constant("FRACTION_NUMERATOR_GAP_MIN", "FRACTION_NUM_DISPLAY_STYLE_GAP_MIN")
-        # The font's own shifts set an inline fraction too deep for a line of prose, so these are TeX's.
-        up = max((0.68 if style.display else 0.42) * style.size, axis + gap + top.descent)
-        down = max((0.68 if style.display else 0.35) * style.size, gap + bottom.ascent - axis)
+        axis, half = AXIS * style.size, constant("FRACTION_RULE_THICKNESS") / 2
+        gap = half + constant("FRACTION_NUMERATOR_GAP_MIN", "FRACTION_NUM_DISPLAY_STYLE_GAP_MIN")
+        up = constant("FRACTION_NUMERATOR_SHIFT_UP", "FRACTION_NUMERATOR_DISPLAY_STYLE_SHIFT_UP")
+        down = constant("FRACTION_DENOMINATOR_SHIFT_DOWN", "FRACTION_DENOMINATOR_DISPLAY_STYLE_SHIFT_DOWN")
+        up, down = max(up, axis + gap + top.descent), max(down, gap + bottom.ascent - axis)
         bar = [(margin, axis - half, rule(across - 2 * margin, 2 * half))]
     return gather(across, ((across - top.width) / 2, up, top), *bar, ((across - bottom.width) / 2, -down, bottom))
 
@@ -285,7 +285,7 @@ def _accent(element: Element, style: Style) -> Box:
     base = _box(element[0], style._replace(cramped=over or style.cramped))
     symbol, gap = element[1].text or " ", 0.12 * style.size
     centre = base.width / 2 if base.accent is None else base.accent
-    if symbol == "\u0332":
+    if symbol == "_":
         mark, x = rule(base.width + base.italic, _LINE * style.size), 0.0
     else:
         wide = element[1].get("stretchy") != "false" and len(symbol) == 1

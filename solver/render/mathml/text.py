@@ -17,6 +17,7 @@ from solver.render.mathml.tree import FENCES, INVISIBLE, em, members, parse, sty
 _RAISED = dict(zip("0123456789+−=()Tnikj′″‴∘∗*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵀⁿⁱᵏʲ′″‴°**", strict=True)) | {"⊤": "ᵀ"}
 _LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,", strict=True))
 _COMBINING = dict(zip("¯ˆ˜˙¨ˇ˘→", "\u0304\u0302\u0303\u0307\u0308\u030c\u0306\u20d7", strict=True))
+_INFIX = frozenset("+−±=←↔→")
 # Top, middle and bottom.
 _TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦", "{": "⎧⎨⎩", "}": "⎫⎬⎭", "|": "│││"}
 _SCRIPT_MARKS = f"[{re.escape(''.join({*_RAISED.values(), *_LOWERED.values()} - {',', '*'}))}\u0300-\u036f\u20d7]*"
@@ -32,7 +33,7 @@ class Block(NamedTuple):
 
 def to_unicode(latex: str) -> str:
     """On one line, with a matrix written as [1, 2; 3, 4]."""
-    return _line(parse(latex, False))
+    return _line(parse(latex, True))
 
 
 def to_unicode_block(latex: str, width: int) -> list[str]:
@@ -50,7 +51,8 @@ def to_unicode_block(latex: str, width: int) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _drawn(latex: str) -> Block:
-    return _block(parse(latex, True))
+    block = _block(parse(latex, True))
+    return _beside([Block(["  "]), block]) if latex.startswith("{}") else block
 
 
 def _spaced(row: Element, write: Callable[[Element], Block]) -> list[Block]:
@@ -67,6 +69,12 @@ def _spaced(row: Element, write: Callable[[Element], Block]) -> list[Block]:
             neighbours = [member.element for member in row_members[max(index - 1, 0) : index + 2]]
             if any(other is not child and _binds(other, after=other is neighbours[-1]) for other in neighbours):
                 block = Block([f"({block.lines[0]})"])
+        # Print drops these spaces in small type, but text has only one size.
+        if child.tag == "mo" and child.text in _INFIX and index and _binds(row[index - 1], after=False):
+            before = after = 0.2
+        # And √2x would be.
+        if child.tag == "msqrt" and index + 1 < len(row) and row[index + 1].tag != "mo":
+            after = 0.2
         gap += before
         if gap > 0.15:
             blocks.append(Block([" " * (1 if gap < 0.9 else 3)]))
@@ -85,14 +93,15 @@ def _binds(neighbour: Element, after: bool) -> bool:
 
 def _grouped(element: Element) -> str:
     text = _line(element)
-    return text if _ATOM.fullmatch(text) else f"({text})"
+    return text if _ATOM.fullmatch(text) or (element.tag == "mtext" and text.isalpha()) else f"({text})"
 
 
 def _script(element: Element, alphabet: dict[str, str], mark: str) -> str:
-    text = _line(element).replace(" ", "")
+    spaced = _line(element)
+    text = spaced.replace(" ", "")
     if all(character in alphabet for character in text):
         return "".join(alphabet[character] for character in text)
-    return mark + (text if text.isalnum() and (mark == "_" or len(text) == 1) else f"({_line(element)})")
+    return mark + (text if text.isalnum() and (mark == "_" or len(text) == 1) else f"({spaced})")
 
 
 def _scripts(element: Element) -> str:
@@ -122,7 +131,7 @@ def _line(element: Element) -> str:
             return "; ".join(separator.join(filter(None, map(_line, row))) for row in element)
         case "mover" | "munder" if "accent" in element.attrib or "accentunder" in element.attrib:
             mark = element[1].text or ""
-            mark = "\u0305" if (element.tag, mark) == ("mover", "\u0332") else _COMBINING.get(mark, mark)
+            mark = ("\u0305" if element.tag == "mover" else "\u0332") if mark == "_" else _COMBINING.get(mark, mark)
             if len(mark) != 1 or not unicodedata.combining(mark):
                 return _grouped(element[0])
             return "".join(
@@ -136,6 +145,7 @@ def _line(element: Element) -> str:
             base = element[0]
             return (_grouped(base) if base.tag in ("mfrac", "msqrt") else _line(base)) + _scripts(element)
     text = "".join(block.lines[0] for block in _spaced(element, lambda child: Block([_line(child)]))).strip(" ")
+    text = text.replace(". . .", "…")
     return f"⟦{text}⟧" if "border" in styles(element.get("style", "")) else text
 
 

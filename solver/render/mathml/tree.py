@@ -9,12 +9,12 @@ from solver.render.mathml.convert import fault, to_mathml
 FENCES = frozenset("()[]{}|‖⟨⟩⌈⌉⌊⌋")
 LARGE = frozenset("∑∏∐⋀⋁⋂⋃∫∬∭∮")
 INVISIBLE = frozenset("\u2061\u2062\u2063")
-PRIMES = frozenset("′″‴")
+_DEEPEST = 100  # layout recurses
 _SIGNS = frozenset("+−±∓¬∀∃")
 _SCRIPTED = frozenset({"msub", "msup", "msubsup", "munder", "mover", "munderover"})
 # The operator dictionary, in eighteenths of an em. Relations, arrows and anything unlisted have five on each side.
 _SPACING = {
-    **dict.fromkeys([*FENCES, *INVISIBLE, *PRIMES, "!"], (0, 0)),
+    **dict.fromkeys([*FENCES, *INVISIBLE, *"′″‴!"], (0, 0)),
     **dict.fromkeys(",;:", (0, 3)),
     **dict.fromkeys([*LARGE, *"×⋅·∗∘∙⊗⊙.*"], (3, 3)),
     **dict.fromkeys("+−±∓∧∨∩∪⊕⊖∖÷/", (4, 4)),
@@ -32,9 +32,14 @@ class Member(NamedTuple):
 
 def parse(latex: str, display: bool) -> Element:
     try:
-        return fromstring(to_mathml(latex, display))
+        root = fromstring(to_mathml(latex, display))
     except ParseError:
         raise fault(latex, "a character that cannot be printed") from None
+    level = [root]
+    for _ in range(_DEEPEST):
+        if not (level := [child for parent in level for child in parent]):
+            return root
+    raise fault(latex, "too many nested groups", "Break it into shorter formulas.")
 
 
 @lru_cache(maxsize=256)

@@ -21,6 +21,7 @@ class Painting:
     height: float
     operators: list[str | tuple[float, float, Foreign]] = field(default_factory=list)
     glyphs: dict[int, str] = field(default_factory=dict)
+    is_figure: bool = False
 
     def place(self, box: Box, x: float, y: float) -> None:
         for dx, dy, part in box.parts:
@@ -58,7 +59,7 @@ def _outline(glyph: int) -> str:
 
 def paint_drawing(drawing: Drawing) -> Painting:
     """In points."""
-    painting = Painting(drawing.width, drawing.height)
+    painting = Painting(drawing.width, drawing.height, is_figure=True)
     add = painting.operators.append
 
     def paths(lines: Iterable[Sequence[Point]]) -> str:

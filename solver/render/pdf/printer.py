@@ -2,8 +2,9 @@
 
 import gc
 import io
+import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -32,7 +33,7 @@ except OSError:
 
 from weasyprint.text.fonts import FontConfiguration
 
-from solver.render.pdf.weasy import Fetcher, Picture, add_font
+from solver.render.pdf.weasy import Fetcher, Picture, add_font, missing_characters
 
 _IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
 # Any other overflow clips a formula's descenders, and paints it after the text, out of reading order.
@@ -83,29 +84,45 @@ def _collector_paused() -> Iterator[None]:
 def print_pdf(
     sources: Sequence[str], stylesheets: tuple[str, ...], images: Path | None, paintings: dict[str, Painting]
 ) -> bytes:
-    images = images.resolve() if images else None
+    with _LOCK, _collector_paused():
+        return _printed(sources, _stylesheet(templates.folders(), stylesheets), images and images.resolve(), paintings)
+
+
+def _printed(sources: Sequence[str], stylesheet: Any, images: Path | None, paintings: dict[str, Painting]) -> bytes:
     fetcher, base_url = Fetcher(partial(_read, images)), f"{images.as_uri()}/" if images else "file:///"
     loaded: dict[str, object] = {url: Picture(painting) for url, painting in paintings.items()}
 
     def laid_out(source: str, *sheets: Any) -> Any:
-        with _collector_paused():
-            html = HTML(string=source, base_url=base_url, url_fetcher=fetcher)
-            return html.render(_font_configuration(), stylesheets=sheets, cache=loaded)
+        html = HTML(string=source, base_url=base_url, url_fetcher=fetcher)
+        return html.render(_font_configuration(), stylesheets=sheets, cache=loaded)
 
+    documents = [laid_out(source, stylesheet) for source in sources]
+    for url, image in loaded.items():
+        if image is None:
+            raise InputError(
+                f"cannot print the image {excerpt(unquote(url.removeprefix(base_url)))}",
+                "Use a PNG, JPEG, GIF, WebP or SVG file in the same folder as the page, or below it.",
+            )
+    pages = []
+    for document in documents:
+        pages += document.pages
+        if len(documents) > 1 and len(pages) % 2:
+            pages += laid_out(f"<style>@page{{size:{pages[-1].width}px {pages[-1].height}px}}</style>").pages
+    whole = documents[0].copy(pages)
     glyphs = {glyph: text for painting in paintings.values() for glyph, text in painting.glyphs.items()}
-    with _LOCK:
-        documents = [laid_out(source, _stylesheet(templates.folders(), stylesheets)) for source in sources]
-        for url, image in loaded.items():
-            if image is None:
-                raise InputError(
-                    f"cannot print the image {excerpt(unquote(url.removeprefix(base_url)))}",
-                    "Use a PNG, JPEG, GIF, WebP or SVG file in the same folder as the page, or below it.",
-                )
-        pages = []
-        for document in documents:
-            pages += document.pages
-            if len(documents) > 1 and len(pages) % 2:
-                pages += laid_out(f"<style>@page{{size:{pages[-1].width}px {pages[-1].height}px}}</style>").pages
-        with _collector_paused():
-            whole = documents[0].copy(pages)
-            return bytes(whole.write_pdf(pdf_tags=True, finisher=lambda _, pdf: add_font(pdf, glyphs)))
+    content: bytes = whole.write_pdf(pdf_tags=True, finisher=lambda _, pdf: add_font(pdf, glyphs))
+    if missing := missing_characters(whole):
+        _report(missing, paintings.values())
+    return content
+
+
+def _report(missing: set[str], paintings: Iterable[Painting]) -> None:
+    """A blank box in a name leaves a page usable, but one in a formula may change what it says."""
+    error = OutputError(
+        f"no installed font can print {excerpt(''.join(sorted(missing)))}",
+        "Install a font for that script, such as one of the Noto fonts.",
+    )
+    in_formulas = (part for painting in paintings if not painting.is_figure for part in painting.operators)
+    if any(not isinstance(part, str) and missing.intersection(part[2].text) for part in in_formulas):
+        raise error
+    logging.getLogger(__name__).warning("%s", error)

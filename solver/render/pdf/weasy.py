@@ -64,6 +64,11 @@ class Fetcher:
         return URLFetcherResponse(url, content, {"Content-Type": media_type})
 
 
+def missing_characters(document: Any) -> set[str]:
+    """What no font on this machine has, once the document is written."""
+    return {chr(code) for font in document.fonts.values() for code in font.missing}
+
+
 def add_font(pdf: Any, glyphs: dict[int, str]) -> None:
     """Put the maths font among the fonts that all the pages share."""
 
