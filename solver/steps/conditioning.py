@@ -1,0 +1,80 @@
+"""The condition number of the predictors, under each of the three ways in which books scale them."""
+
+import math
+from fractions import Fraction
+
+from solver.core import numbers
+from solver.core.formulas import polynomial, sqrt
+from solver.core.matrix import Matrix
+from solver.core.numbers import Number
+from solver.core.terms import Symbol
+from solver.core.work import Step
+from solver.steps import roots, spectrum
+from solver.steps.covariance import BY_HAND, CORNER
+from solver.steps.model import Model
+
+SCALINGS = ("standardized", "unit-length", "raw")
+RULE = 30
+_VALUES_SHOWN = 8
+
+
+def _products(model: Model, scaling: str) -> Matrix:
+    """The centred sums of products, or else XᵀX with a first column of ones."""
+    predictors = range(model.p)
+    if scaling == "standardized":
+        return model.sums.submatrix(predictors, predictors)
+    sums, products = model.data.sums()[: model.p], model.data.products()
+    return Matrix([(model.data.n, *sums), *((sums[j], *products[j][: model.p]) for j in predictors)])
+
+
+def _eigenvalues(model: Model, scaling: str) -> list[Number]:
+    return spectrum.spectrum(_products(model, scaling), standardize=scaling != "raw").values
+
+
+def _passes_rule(model: Model, scaling: str) -> bool:
+    """Whether κ is over 30. Floats settle that, and spare most problems two more exact spectra."""
+    import numpy as np
+
+    matrix = _products(model, scaling)
+    # The rational twin is similar to the scaled matrix, whose entries are the signed roots of these products.
+    twin = matrix / matrix.trace() if scaling == "raw" else spectrum.rational_twin(matrix)
+    squares = [[x * twin[k, j] for k, x in enumerate(row)] for j, row in enumerate(twin.rows)]
+    signs = [[numbers.sign(x) for x in row] for row in matrix.rows]
+    values = np.linalg.eigvalsh(np.sqrt(np.array(squares, float)) * signs)
+    return bool(values[-1] > RULE**2 * values[0])
+
+
+def condition_number(at: Step, model: Model, scaling: str) -> None:
+    matrix, found = _products(model, scaling), _eigenvalues(model, scaling)
+    values = [Symbol(roots.root_name(k), value) for k, value in enumerate(found)]
+    step = at.step("conditioning/eigenvalues", scaling=scaling, size=len(values), by_hand=len(values) <= BY_HAND)
+    scaled = matrix if scaling == "raw" else spectrum.rational_twin(matrix)
+    if scaling != "standardized":
+        step.state(Symbol(r"X^{\mathsf{T}} X", matrix, CORNER))
+    if len(values) <= BY_HAND:
+        step.write(polynomial(scaled.charpoly(), roots.LAMBDA), "=", 0)
+    step.state(*(values if len(values) <= _VALUES_SHOWN else values[:2] + values[-3:]), decimal=True)
+    step.ensure(sum(found, Fraction(0)), "=", scaled.trace())
+
+    step = at.step("conditioning/ratio", scaling=scaling)
+    if not found[-1]:
+        step.answer("condition_number", math.inf)
+        for place in (step, at.work.conclusion):
+            place.write(r"\kappa", "=", r"\infty")
+        return
+    ratio = values[0] / values[-1]
+    kappa = step.let(r"\kappa", step.slip("eigenvalue_ratio", right=sqrt(ratio), wrong=ratio), decimal=True)
+    step.answer("condition_number", kappa)
+    at.work.conclusion.state(kappa, decimal=True)
+    if at.work.replaying:
+        return
+    flagged = step.claim("flagged", ratio, ">", RULE**2)
+    step.case("squared_flagged", not flagged and ratio.number > RULE)
+    rivals = []
+    for other in SCALINGS:
+        if other != scaling and _passes_rule(model, other) != flagged:
+            largest, *_, smallest = _eigenvalues(model, other)
+            if (largest > RULE**2 * smallest) != flagged:
+                rivals.append((other, numbers.sqrt(largest / smallest)))
+    step.case("disputed", bool(rivals))
+    at.work.tell(kappa=kappa, ratio=ratio, rivals=rivals)

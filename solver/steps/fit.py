@@ -1,0 +1,88 @@
+"""Least squares from the sums of squares and products alone, exactly and without printing."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq_mat
+
+from solver.core.dataset import Dataset
+from solver.core.matrix import Matrix
+from solver.core.numbers import Number, from_fmpq, to_fmpq
+from solver.core.work import Step
+
+ZERO = Fraction(0)
+
+
+def rational(x: Number) -> Fraction:
+    """Data are rational, and so is everything that least squares makes of them."""
+    assert isinstance(x, Fraction)
+    return x
+
+
+class Design:
+    """Some columns of `sums` as predictors. One that is a combination of those before it is not kept."""
+
+    def __init__(self, sums: Matrix, columns: Sequence[int]) -> None:
+        self.sums, self.columns = sums, list(columns)
+        null_space = sums.submatrix(columns, columns).null_space()
+        # Each is a sum of weight × column that vanishes; its last column is the redundant one, with weight 1.
+        self.relations = [{j: rational(x) for j, x in zip(columns, v.entries, strict=True) if x} for v in null_space]
+        self.redundant = [list(relation)[-1] for relation in self.relations]
+        self.entangled = {j for relation in self.relations for j in relation}
+        self.kept = [j for j in columns if j not in self.redundant]
+
+    @cached_property
+    def _matrix(self) -> fmpq_mat:
+        # A large inverse has thousands of long entries, and turning them all into Fractions would take seconds.
+        return fmpq_mat([[to_fmpq(rational(self.sums[j, k])) for k in self.kept] for j in self.kept])
+
+    def solve(self, right: Sequence[Number]) -> dict[int, Fraction]:
+        """S⁻¹ times the kept entries of `right`."""
+        vector = fmpq_mat(len(self.kept), 1, [to_fmpq(rational(right[j])) for j in self.kept])
+        return dict(zip(self.kept, map(from_fmpq, self._matrix.solve(vector).entries()), strict=True))
+
+    def quadratic(self, vector: Sequence[Number]) -> Number:
+        """vᵀS⁻¹v. For a column's sums of products with the predictors, it is the sum of squares that they explain."""
+        return sum((x * vector[j] for j, x in self.solve(vector).items()), ZERO)
+
+    @cached_property
+    def diagonal(self) -> dict[int, Fraction]:
+        """The diagonal of S⁻¹."""
+        inverse = self._matrix.inv()
+        return {j: from_fmpq(inverse[i, i]) for i, j in enumerate(self.kept)}
+
+    def tolerance(self, j: int) -> Number:
+        """1 − R² for the regression of column j on all the others, which is 1/VIF."""
+        return ZERO if j in self.entangled else 1 / (self.sums[j, j] * self.diagonal[j])
+
+    @cached_property
+    def suits_floats(self) -> bool:
+        """Whether floating point is sure to get nine digits of a fit. The condition number is at most p × Σ VIF."""
+        if not self.kept or not all(1e-100 < rational(self.sums[j, j]) < 1e100 for j in self.kept):
+            return False
+        return len(self.kept) * sum(int(rational(self.sums[j, j]) * x) for j, x in self.diagonal.items()) < 10**6
+
+
+def unit_floats(data: Dataset, centred: bool = True) -> Any:
+    """The columns as NumPy sees them, scaled to length 1."""
+    import numpy as np
+
+    floats = data.centred_floats() if centred else data.floats()
+    floats /= np.abs(floats).max(axis=0)
+    return floats / np.linalg.norm(floats, axis=0)
+
+
+def check_r_squared(step: Step, data: Dataset, design: Design, response: int, value: Number, centred: bool) -> None:
+    """Compare with NumPy's fit to the rows themselves, where floats can be trusted."""
+
+    def reference() -> Any:
+        import numpy as np
+
+        unit = unit_floats(data.select([*design.kept, response]), centred)
+        gram = unit.T @ unit
+        return gram[-1, :-1] @ np.linalg.solve(gram[:-1, :-1], gram[-1, :-1])
+
+    if not step.work.replaying and design.suits_floats and design.sums[response, response] > Fraction(1, 10**100):
+        step.cross_check([value], reference, scale=1)

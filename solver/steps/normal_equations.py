@@ -1,0 +1,102 @@
+"""One least-squares fit as it is worked by hand: the slopes, and the sum of squares that they explain."""
+
+from solver.core.formulas import combination, long_total, unknown
+from solver.core.matrix import Matrix
+from solver.core.numbers import Number
+from solver.core.terms import Alias, Symbol, Term
+from solver.core.work import Step
+from solver.steps.covariance import BY_HAND, CORNER, SHORT_TUPLE
+from solver.steps.fit import ZERO, Design
+from solver.steps.model import Model
+
+Slopes = dict[int, Symbol]
+
+
+def slope_name(model: Model, j: int) -> str:
+    return f"b_{{{1 if model.p == 1 else model.marks[j]}}}"
+
+
+def values(found: Slopes) -> dict[int, Number]:
+    return {j: slope.number for j, slope in found.items()}
+
+
+def state_system(step: Step, model: Model, design: Design) -> None:
+    """The normal equations: two in full, and more as Sb = s."""
+    if len(design.kept) == 2:
+        for j in design.kept:
+            left = combination((model.sums[j, k], unknown(slope_name(model, k))) for k in design.kept)
+            step.write(left, "=", model.sums[j, model.p])
+    elif len(design.kept) > 2:
+        step.write(r"S \mathbf{b}", "=", r"\mathbf{s}")
+
+
+def slopes(step: Step, model: Model, design: Design, response: int) -> Slopes:
+    """Print the slopes of the kept predictors in `step`: one by division, two by Cramer's rule, more as S⁻¹s."""
+    kept, entry = design.kept, model.entry
+    if len(kept) == 1:
+        found = {j: step.let(slope_name(model, j), entry(j, response) / entry(j, j)) for j in kept}
+    elif len(kept) == 2:
+        first, second = kept
+        between = entry(first, second)
+        determinant = step.let("D", entry(first, first) * entry(second, second) - between**2)
+        found = {
+            j: step.let(
+                slope_name(model, j), (entry(k, k) * entry(j, response) - between * entry(k, response)) / determinant
+            )
+            for j, k in (kept, kept[::-1])
+        }
+    else:
+        solved = design.solve(model.sums.row(response))
+        found = {j: step.aside().let(slope_name(model, j), x) for j, x in solved.items()}
+    if kept:
+        right = model.sums.submatrix(kept, [response])
+        vector = Matrix.vector(values(found).values())
+        step.ensure(model.sums.submatrix(kept, kept) @ vector, "=", right)
+    return found
+
+
+def by_inverse(step: Step, model: Model, design: Design, found: Slopes) -> None:
+    """Print b = S⁻¹s for slopes that are already found, with the inverse while it is small."""
+    kept, vector = design.kept, Matrix.vector(values(found).values())
+    formula: Term = Alias(r"S^{-1} \mathbf{s}", Symbol("b", vector))
+    if len(kept) <= CORNER.limit:
+        inverse = step.let(None, Symbol("S", model.sums.submatrix(kept, kept)) ** -1, substitute=False)
+        formula = inverse @ Symbol(r"\mathbf{s}", model.sums.submatrix(kept, [model.p]))
+    step.let(r"\mathbf{b}", formula, shape=SHORT_TUPLE, substitute=len(kept) <= BY_HAND)
+
+
+def weighted(pairs: list[tuple[Term, Term]], name: str) -> Term:
+    """A sum of products, written out in names while it is short and as `name` otherwise."""
+    value = sum((a.number * b.number for a, b in pairs), ZERO)
+    written = long_total(len(pairs), lambda i: pairs[i][0] * pairs[i][1], value, limit=4)
+    return written if len(pairs) <= 4 else Alias(name, written)
+
+
+def explained(model: Model, found: Slopes, response: int) -> Term:
+    """SSR: each slope times its predictor's sum of products with the response."""
+    pairs: list[tuple[Term, Term]] = [(slope, model.entry(j, response)) for j, slope in found.items()]
+    return weighted(pairs, rf"\sum_k b_k S_{{k,{model.marks[response]}}}")
+
+
+def intercept(step: Step, model: Model, found: Slopes) -> Symbol:
+    pairs: list[tuple[Term, Term]] = [(slope, model.mean(j)) for j, slope in found.items()]
+    level = model.mean(model.p)
+    return step.let("b_{0}", level - weighted(pairs, r"\sum_j b_j \bar{x}_j") if pairs else level)
+
+
+def r_squared(step: Step, name: str, model: Model, columns: list[int], response: int) -> Symbol:
+    """A whole fit of which only R² is wanted. The slopes are folded into a sub-step."""
+    design = Design(model.sums, columns)
+    inner = step.step(
+        "model/slopes",
+        target=model.name(response),
+        used=[model.name(j) for j in design.kept],
+        unused=[model.name(j) for j in design.redundant],
+    )
+    found = slopes(inner, model, design, response)
+    if len(found) > 2:
+        inner.write(
+            model.letter(response, "hat"), "=", model.linear(model.constant_for(response, values(found)), values(found))
+        )
+    sum_of_squares = inner.let(r"\operatorname{SSR}", explained(model, found, response))
+    return step.let(name, sum_of_squares / model.entry(response, response))
