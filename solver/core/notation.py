@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 
@@ -47,6 +48,7 @@ _TALL = re.compile(r"\\frac|\\begin|\\sum")
 _LONGEST_TUPLE = 44
 
 
+@lru_cache(maxsize=4096)
 def piece(latex: str) -> Written:
     """Take the measure of a name or of an exact number."""
     if latex.isalnum():

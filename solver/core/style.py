@@ -30,6 +30,8 @@ class Style:
                 return True
         elif not numbers.is_constant(x):
             return True
+        elif isinstance(x, numbers.Nested) and not (wanted or self.fractions or self.numbers == "exact"):
+            return False
         written = None if self.numbers == "decimal" else write_exact(x, self.fractions)
         if written is None:
             return False
@@ -58,6 +60,9 @@ def places_for(x: Number, digits: int) -> int:
     """The decimal places to keep of a real number: `digits`, but significant digits for tiny and huge values."""
     if not x:
         return digits
+    # Most values are plainly of ordinary size, and this is the hottest path of a page.
+    if isinstance(x, Fraction) and 0 < x.numerator.bit_length() - x.denominator.bit_length() < 60:
+        return digits
     exponent = numbers.exponent(x)
     if exponent + digits + 1 < min(3, max(digits // 2, 1)) or exponent < _SMALLEST_PLAIN or exponent > _LARGEST_PLAIN:
         return max(digits, 2) - 1 - exponent
@@ -78,18 +83,18 @@ def parts(x: Number) -> tuple[Number, ...]:
 
 def decimal_text(scaled: int, places: int) -> str:
     """`scaled` / 10^`places`, written out."""
-    figures = str(abs(scaled)).rjust(places + 1, "0") + "0" * -places
+    figures = str(abs(scaled)).rjust(places + 1, "0") + "0" * (-places if scaled else 0)
     body = f"{figures[:-places]}.{figures[-places:]}" if places > 0 else figures
     return f"-{body}" if scaled < 0 else body
 
 
-def write_real(x: Number, places: int) -> Written:
-    """`x` to so many places. Only an exact value loses its trailing zeros."""
+def write_real(x: Number, places: int, shift: int = 0) -> Written:
+    """`x` to so many places, and then times 10^`shift`. Only an exact value loses its trailing zeros."""
     needed = terminating_places(x)
     exact = needed is not None and needed <= places
     if needed is not None and exact:
         places = needed
-    scaled = numbers.round_scaled(x, places)
+    scaled, places = numbers.round_scaled(x, places), places - shift
     exponent = len(str(abs(scaled))) - 1 - places
     if scaled and not _SMALLEST_PLAIN <= exponent <= _LARGEST_PLAIN:
         mantissa = decimal_text(scaled, exponent + places)
@@ -103,6 +108,19 @@ def write_real(x: Number, places: int) -> Written:
 
 def write_exact(x: Number, fractions: bool) -> Written | None:
     """None where `x` has no exact form that fits on a line."""
+    if isinstance(x, Fraction):
+        return _write_fraction(x.numerator, x.denominator, fractions)
+    if x.written is None:
+        x.written = (_write_exact(x, fractions),)
+    return x.written[0]
+
+
+@lru_cache(maxsize=1024)
+def _write_fraction(numerator: int, denominator: int, fractions: bool) -> Written | None:
+    return _write_exact(Fraction(numerator, denominator), fractions)
+
+
+def _write_exact(x: Number, fractions: bool) -> Written | None:
     if isinstance(x, Fraction):
         if max(x.numerator.bit_length(), x.denominator.bit_length()) > 4 * _WIDEST_EXACT:
             return None
@@ -141,12 +159,16 @@ class Pen:
     def read(self, x: Number) -> Number:
         if self._exactly(x):
             return x
+        if isinstance(x, Fraction):
+            return x if x.denominator == 1 and x.numerator.bit_length() < 60 else rounded(x, self.places(x))
         real, *imaginary = (rounded(part, self.places(part)) for part in parts(x))
         return real + imaginary[0] * numbers.I if imaginary else real
 
     def write(self, x: Number) -> Written:
         if written := self._exactly(x):
             return written
+        if isinstance(x, Fraction):
+            return write_real(x, self.places(x))
         real, *imaginary = (write_real(part, self.places(part)) for part in parts(x))
         if not imaginary:
             return real
@@ -159,5 +181,6 @@ class Pen:
 def percent_places(share: Number, digits: int) -> int:
     """Places for a percentage: enough that a part never reads as none or as all."""
     places = max(2, digits - 4)
-    gap = min(abs(share), abs(1 - share)) * 100
-    return places if not gap or numbers.round_scaled(gap, places) else 1 - numbers.exponent(gap)
+    scaled = numbers.round_scaled(share, places + 2)
+    gap = share if scaled == 0 else 1 - share if scaled == 10 ** (places + 2) else 0
+    return -1 - numbers.exponent(gap) if gap else places

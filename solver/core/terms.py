@@ -156,7 +156,7 @@ class Percentage(Literal):
         return percent_places(self.number, pen.style.digits) + pen.extra + 2
 
     def write(self, pen: Pen) -> Written:
-        return piece(rf"{write_real(self.number * 100, self.places(pen) - 2).latex}\%")
+        return piece(rf"{write_real(self.number, self.places(pen), shift=2).latex}\%")
 
     def read(self, pen: Pen) -> Value:
         return rounded(self.number, self.places(pen))

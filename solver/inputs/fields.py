@@ -119,8 +119,14 @@ def filled(declaration: type[T], given: Mapping[str, Any], base: Path | None = N
 
         options = {name: values[name] for name in _TABLE_OPTIONS if name in values}
         required = [values["response"]] if "response" in values else []
-        with located(field="data"):
+        try:
             values["data"] = read_dataset(given["data"], base=base, required=required, **options)
+        except InputError as error:
+            # The fault lies in the problem file or in the data file that it names, so the message gives both.
+            if base is not None and error.file:
+                error.file, error.place = "", ", ".join(filter(None, (error.file, error.place)))
+            error.field = error.field or "data"
+            raise
     return declaration(**values)
 
 

@@ -12,7 +12,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _TEMPLATE_MATHS = re.compile(r"<m>(.*?)</m>|\$(.+?)\$")
 # Pandoc's rule, which leaves "$5 or $6" alone.
 _AUTHOR_MATHS = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?!\s)((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)", re.DOTALL)
-_SWALLOWED_BACKSLASH = re.compile(r"[\b\f\t\r][a-z]{2}|\to\b|\n(?:u|e|eq|ot|abla|orm)\b")
+_SWALLOWED_BACKSLASH = re.compile(r"(?<![\n\t])[\b\f\t\r](?:[a-z]{2}|o\b)|\n(?:u|e|eq|ot|abla|orm)\b")
 _COMMANDS = {
     "λ": "lambda", "σ": "sigma", "μ": "mu", "β": "beta", "κ": "kappa", "θ": "theta", "π": "pi", "Σ": "Sigma",
     "Λ": "Lambda", "≠": "ne", "≤": "le", "≥": "ge", "≈": "approx", "±": "pm", "×": "times", "·": "cdot",
@@ -47,6 +47,9 @@ def from_author(text: str) -> tuple[Prose, ...]:
     """Plain text with LaTeX between dollar signs. A formula that cannot be typeset is refused here, for any format."""
     from solver.render.mathml import width
 
+    # In TOML's double quotes, the start of \theta or \frac is a valid escape for a control character.
+    if any(map(_SWALLOWED_BACKSLASH.search, re.split(r"\$+", text)[1:-1:2])):
+        raise InputError("double quotes have swallowed a backslash in the maths", "Use 'single quotes'.")
     paragraphs = []
     for paragraph in filter(str.strip, _PARAGRAPH_BREAK.split(text.strip())):
         runs: list[str | Math] = []
@@ -57,8 +60,6 @@ def from_author(text: str) -> tuple[Prose, ...]:
             if latex is None:
                 runs.append("$")
                 continue
-            if _SWALLOWED_BACKSLASH.search(latex):
-                raise InputError("double quotes have swallowed a backslash in the maths", "Use 'single quotes'.")
             latex = " ".join(latex.split())
             width(latex)
             runs.append(Math(rf"\displaystyle {latex}" if match[1] else latex))

@@ -61,10 +61,10 @@ class Scores:
 
     def furthest(self, k: int) -> int:
         """The observation with the largest score in size, the first on a tie."""
-        if self.data.n > 200:
-            return int(abs(self.floats[:, k]).argmax())
-        sizes = [abs(self.score(i, k)) for i in range(self.data.n)]
-        return sizes.index(max(sizes))
+        sizes = abs(self.floats[:, k])
+        # Floats pick out the contenders, and exact arithmetic decides between them.
+        close = (sizes >= sizes.max() - 1e-12 * abs(self.floats).max()).nonzero()[0][:200].tolist()
+        return int(close[0] if len(close) == 1 else max(close, key=lambda i: abs(self.score(i, k))))
 
     def work_out(self, step: Step, name: str, i: int, k: int) -> Symbol:
         """Print one score in full."""

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from flint import acb, arb, ctx, fmpq
 
 from solver.core.errors import InputError
+from solver.core.notation import Written
 
 BITS = 1024  # a ball carries about 300 digits
 MOST_BITS = 1 << 20
@@ -38,6 +39,8 @@ class Irrational:
 
     rank: tuple[int, str]
     _enclosure: acb | None = None
+    known_real: bool | None = None
+    written: tuple[Written | None] | None = None  # its exact form, kept because a page asks for it many times
     ends: tuple[int, int, int, int] | None = None  # the enclosure in integers, kept for rounding
 
     def plus(self, other: Operand) -> Number:
@@ -215,6 +218,12 @@ def is_real(x: Operand) -> bool:
     """Free variables count as real."""
     if not isinstance(x, Irrational):
         return True
+    if x.known_real is None:
+        x.known_real = _is_real(x)
+    return x.known_real
+
+
+def _is_real(x: Irrational) -> bool:
     if is_constant(x):
         imaginary = x.enclosure().imag
         if imaginary.is_zero() or not imaginary.contains(0):
