@@ -139,7 +139,7 @@ def half_unit(latex, digits):
     """Half a unit in the last place of each entry. An entry that lost its trailing zeros is held to `digits`."""
     body = re.sub(r"\\(left|right).|\\begin\{array\}\{.*?\}|\\end\{array\}|[()]", "", latex)
     units = []
-    for cell in re.split(r"&|\\\\|,\\ ", body):
+    for cell in re.split(r"&|\\\\|,", body):
         found = []
         for number, power, percent in PLAIN.findall(cell) or [("0", "", "")]:
             places = len(number.partition(".")[2])

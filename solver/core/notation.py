@@ -138,7 +138,7 @@ def array(rows: Sequence[Sequence[Written]], shape: Shape) -> Written:
         cells = [piece(r"\ldots") if cell.latex == r"\vdots" else cell for row in rows for cell in row]
         width = sum(cell.width + 2 for cell in cells)
         if width <= _LONGEST_TUPLE:
-            return fenced(Written(r",\ ".join(cell.latex for cell in cells), Binding.SUM, width, width))
+            return fenced(Written(", ".join(cell.latex for cell in cells), Binding.SUM, width, width))
     widths = [max(cell.width for cell in column) + 2 for column in zip(*rows, strict=True)]
     aligned = "c" if any(cell.binding == Binding.SUM for row in rows for cell in row) else "r"
     columns = "".join(("|" if j == shape.bar else "") + aligned for j in range(len(widths)))

@@ -12,7 +12,7 @@ from solver.core.kind import Kind, choice, field
 from solver.core.matrix import Matrix
 from solver.core.notation import Shape
 from solver.core.terms import Symbol
-from solver.core.work import Work
+from solver.core.work import Step, Work
 from solver.steps import cloud, cloud_drawing, cloud_plots, components, covariance, scores, space
 from solver.steps.data import TableOptions, require_size, state_data
 
@@ -88,12 +88,20 @@ def solve(work: Work, inputs: Inputs) -> None:
     else:
         work.steps[-1].answer("loadings", [vector.entries for vector in found.loadings(inputs.loadings)])
     work.claim("ambiguous", found.values[0], "=", found.values[1])
-    for k in range(p if p <= covariance.BY_HAND else min(max(kept, 1), components.COMPONENTS_SHOWN)):
-        work.conclusion.state(found.values[k], found.vectors[k])
-    if kept and p <= covariance.BY_HAND:
-        work.conclusion.state(
-            *(Symbol(value / found.trace, value / found.trace) for value in found.values), percent=True
-        )
+    _results(work.conclusion, found, kept)
+
+
+def _results(step: Step, found: components.Components, kept: int) -> None:
+    if len(found.values) <= components.COMPONENTS_SHOWN:
+        shown = found.values
+        for value, vector in zip(found.values, found.vectors, strict=True):
+            step.state(value, vector)
+    else:
+        shown = found.values[: min(max(kept, 2), components.COMPONENTS_SHOWN)]
+        step.state(*shown)
+        components.vector_table(step, found.cloud.names, [vector.matrix for vector in found.vectors[: len(shown)]])
+    if kept:
+        step.state(*(Symbol(value / found.trace, value / found.trace) for value in shown), percent=True)
 
 
 def _project(work: Work, found: components.Components, kept: int) -> scores.Scores:

@@ -10,7 +10,7 @@ from solver.core.formulas import sqrt, total
 from solver.core.matrix import Matrix
 from solver.core.notation import shown_indices
 from solver.core.numbers import Number
-from solver.core.terms import Literal, Percentage, Symbol
+from solver.core.terms import Percentage, Symbol
 from solver.core.work import NONE, Cell, Step, Word
 from solver.steps.cloud import Cloud
 from solver.steps.covariance import BY_HAND, SHORT_TUPLE
@@ -19,6 +19,7 @@ from solver.steps.gram_schmidt import bold
 
 DEFAULT_SHARE = Fraction(95, 100)
 COMPONENTS_SHOWN = 4
+_WEIGHTS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def shares(at: Step, found: Components, keep: int | Fraction | None) -> int:
         ]
     running = list(accumulate(parts))
     step.ensure(running[-1], "=", 1)
+    running[-1] = Fraction(1)  # exactly, even where the shares are known only by their digits
     kept = keep if isinstance(keep, int) else next((k + 1 for k, sum_ in enumerate(running) if sum_ >= keep), p)
     if p > 2:
         _share_table(step, values, parts, running, kept)
@@ -120,13 +122,19 @@ def loadings(at: Step, found: Components, scaling: str, kept: int) -> None:
     at.tell(heavy=[name_of(name) for name, size in zip(names, sizes, strict=True) if size == max(sizes)])
     step.case("even", all(size == sizes[0] for size in sizes))
     step.case("contrast", any(x < 0 for x in first))
-    if scaling == "scaled":
+    if scaling == "scaled" and len(names) <= BY_HAND:
         step.let(None, sqrt(found.values[0]) * found.vectors[0], shape=SHORT_TUPLE)
     if len(names) > 2 or scaling != "scaled":
-        shown = range(min(max(kept, 2), len(names), COMPONENTS_SHOWN))
-        order = sorted(sorted(range(len(names)), key=lambda j: -float(sizes[j] / max(sizes)))[:20])
-        step.tell(cut=len(order) < len(names))
-        step.table(
-            ["", *(f"PC{k + 1}" for k in shown)],
-            lambda: [[names[j], *(Literal(vectors[k][j, 0]) for k in shown)] for j in order],
-        )
+        vector_table(step, names, vectors[: max(kept, 2)])
+
+
+def vector_table(step: Step, names: tuple[str, ...], vectors: list[Matrix]) -> None:
+    """The first few vectors, with a line for each column of the data, or for those that weigh most in the first."""
+    vectors, sizes = vectors[:COMPONENTS_SHOWN], [abs(x) for x in vectors[0].entries]
+    step.tell(cut=len(names) > _WEIGHTS_SHOWN)
+
+    def rows() -> list[list[Cell]]:
+        heaviest = sorted(range(len(names)), key=sizes.__getitem__, reverse=True)[:_WEIGHTS_SHOWN]
+        return [[names[j], *(vector[j, 0] for vector in vectors)] for j in sorted(heaviest)]
+
+    step.table(["", *(f"PC{k + 1}" for k in range(len(vectors)))], rows)

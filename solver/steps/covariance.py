@@ -1,5 +1,6 @@
 """From a table to its means, its covariance matrix and its correlation matrix."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
@@ -19,7 +20,7 @@ from solver.steps.data import name_of
 
 BY_HAND = 3  # up to this many columns, every entry is worked
 CORNER = Shape(limit=6)
-SHORT_TUPLE = Shape("tuple", limit=12)
+SHORT_TUPLE = Shape("tuple", limit=6)
 
 
 def divisor_field() -> Any:
@@ -30,8 +31,16 @@ def divisor_of(convention: str, n: int) -> Symbol:
     return Symbol("n", n) if convention == "n" else Symbol("n - 1", n - 1)
 
 
+def own_numbers(names: tuple[str, ...]) -> list[str]:
+    """The numbers of columns that are all named like x1 and x3, which their subscripts must not contradict."""
+    own = [match[1] for name in names if (match := re.fullmatch(r"[xX]_?([1-9][0-9]?)", name))]
+    return own if len(set(own)) == len(names) else []
+
+
 def subscripts(names: tuple[str, ...]) -> list[str]:
     """What stands for each column under a symbol: letters for a pair, as in Sxy, and otherwise numbers."""
+    if own := own_numbers(names):
+        return own
     if len(names) == 2 and all(isinstance(name_of(name), Term) for name in names):
         return list(names)
     if len(names) == 2 and names[0].lower() != "y" and names[1].lower() != "x":
@@ -107,7 +116,7 @@ def _mean(at: Step, data: Dataset) -> Symbol:
     step = at.step("covariance/mean", n=data.n, p=data.p)
     averages = point(*(Literal(total) / data.n for total in data.sums()))
     formula = Alias(r"\frac{1}{n} \sum_i \mathbf{x}_i", averages)
-    mean = step.let(r"\boldsymbol{\mu}", formula, shape=SHORT_TUPLE, substitute=data.p <= SHORT_TUPLE.limit)
+    mean = step.let(r"\boldsymbol{\mu}", formula, shape=SHORT_TUPLE, substitute=data.p <= 4)
     step.answer("mean", mean.matrix.entries)
     return mean
 

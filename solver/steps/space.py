@@ -10,7 +10,7 @@ from solver.core.terms import Literal, Symbol, Term
 from solver.core.work import Step
 from solver.steps import gram_schmidt, plane, roots, spectrum
 from solver.steps.cloud import Cloud
-from solver.steps.components import COMPONENTS_SHOWN, Components
+from solver.steps.components import COMPONENTS_SHOWN, Components, vector_table
 from solver.steps.covariance import BY_HAND, SHORT_TUPLE
 from solver.steps.gram_schmidt import bold
 
@@ -103,8 +103,7 @@ def _by_machine(at: Step, cloud: Cloud, values: list[Symbol], vectors: list[Symb
 
     step = at.step("space/eigenvectors", p=p, shown=min(p, COMPONENTS_SHOWN))
     step.case("some_equal", any(values[k].number == values[k + 1].number for k in range(min(p - 1, COMPONENTS_SHOWN))))
-    for vector in vectors[:COMPONENTS_SHOWN]:
-        step.state(vector)
+    vector_table(step, cloud.names, [vector.matrix for vector in vectors])
     row = long_total(
         p,
         lambda j: Literal(cloud.matrix.matrix[0, j]) * vectors[0].matrix[j, 0],
