@@ -15,13 +15,14 @@ from solver.render.figures.files import FigureFiles
 from solver.render.figures.picture import to_pdf
 from solver.render.layout import Printable
 from solver.render.mathml import fit
+from solver.render.rough_width import rough_width
 from solver.render.sources import rewritten, tidied
 from solver.render.tables import PRINTED_GAP, Block, printed_blocks
 from solver.render.tex_text import SYMBOLS, escaped, script_position
 from solver.render.text import printable
 
-# Ems across, less a margin because TeX sets maths wider than we do. A fragment must suit LaTeX's default page.
-_ROOM, _FRAGMENT_ROOM = 40.0, 32.0
+# Ems across. A fragment must suit LaTeX's default page.
+_ROOM, _FRAGMENT_ROOM = 42.0, 33.0
 _INDENTS = 4.0  # of a formula's second line, within a sub-step
 _TEXT_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|[{}]|([^\\{}]+)")
 # Commands that our pages accept and amsmath lacks.
@@ -50,7 +51,7 @@ def _template(folders: templates.Folders) -> Template:
     )
     made.filters.update(
         prose=_prose,
-        lines=lambda latex, room: [Markup(_maths(line)) for line in fit(latex, room - _INDENTS)],
+        lines=lambda latex, room: [Markup(_maths(line)) for line in fit(latex, room - _INDENTS, rough_width)],
         table_blocks=printed_blocks,
         columns=_columns,
     )

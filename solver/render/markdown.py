@@ -19,11 +19,12 @@ from solver.render.figures.plot import draw
 from solver.render.figures.svg import to_svg
 from solver.render.layout import Printable
 from solver.render.mathml import fit
+from solver.render.rough_width import rough_width
 from solver.render.sources import rewritten, tidied
 from solver.render.tables import whole
 from solver.render.text import printable
 
-_ROOM = 44.0  # ems across a README or a notebook
+_ROOM = 48.0  # ems across a README or a notebook
 _SPECIAL = re.compile(r"[\\`*_{}\[\]#|~^@$<>&\"]|(?<=-)-|'(?=')|(?<=')'|(?<=\.)\.(?=\.)|(?<=:):|:(?=[\w+-]+:|//)")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "[": "&#91;", "]": "&#93;", "$": r"<span>\$</span>"}
 _BLOCK_START = re.compile(r"^(?:[-+:=%]|\(?\w{1,9}[.)](?= |$)|Table:)")
@@ -92,7 +93,7 @@ def _inline(latex: str) -> str:
 
 
 def _formulas(latex: str) -> list[Markup]:
-    first, *rest = map(_maths, fit(latex, _ROOM))
+    first, *rest = map(_maths, fit(latex, _ROOM, rough_width))
     source = r"\begin{aligned} & " + r" \\ & \quad ".join([first, *rest]) + r" \end{aligned}" if rest else first
     # GitHub keeps a double backslash only at the end of a line.
     rows = [row.strip() for row in source.split(r"\\")]

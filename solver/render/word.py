@@ -18,6 +18,7 @@ from solver.render.figures.picture import to_pdf
 from solver.render.layout import Printable
 from solver.render.markdown import markdown_environment
 from solver.render.mathml import fit
+from solver.render.rough_width import rough_width
 from solver.render.tables import printed_blocks
 from solver.render.word_maths import for_word
 
@@ -27,10 +28,11 @@ try:
 except ImportError:
     raise OutputError("Word files need pandoc", "Install it with: pip install 'worked-solver[docx]'") from None
 
-_ROOM = 34.0  # ems; Cambria Math is wider than our own font
+_ROOM = 36.0  # ems across the page, less a margin for whichever font the reader has
 _PIXELS_PER_POINT = 4
 # Pandoc makes all columns equal, so the template leaves the true widths in a comment before each table.
 _GRID = re.compile(r"<!--(<w:tblGrid>.*?)-->(.*?)<w:tblGrid>.*?</w:tblGrid>", re.DOTALL)
+_TABLE_WIDTH = re.compile(r"<w:tblW [^>]*>")
 _LAST_SECTION = re.compile(r"<w:sectPr\b(?:(?!<w:sectPr\b).)*</w:body>", re.DOTALL)
 
 
@@ -44,6 +46,7 @@ def render(document: Printable, stem: str, fragment: bool) -> dict[str, bytes]:
         files = {name: converted.read(name) for name in converted.namelist()}
     ending = f"{parts['section'](len(document.documents))}</w:body>"
     body = _GRID.sub(r"\2\1", files["word/document.xml"].decode())
+    body = _TABLE_WIDTH.sub(r'\g<0><w:jc w:val="center"/>', body)
     files["word/document.xml"] = _LAST_SECTION.sub(lambda _: ending, body).encode()
     for name, closing, macro in (
         ("[Content_Types].xml", b"</Types>", "footer_types"),
@@ -81,12 +84,17 @@ def _pandoc(markdown: str) -> bytes:
 
 @cache
 def _environments(folders: templates.Folders) -> tuple[Environment, Environment]:
-    markdown = markdown_environment(folders, lambda latex: f"${for_word(latex)}$")
+    markdown = markdown_environment(folders, _inline)
     markdown.filters.update(
-        formulas=lambda latex: [Markup(for_word(line)) for line in fit(latex, _ROOM)],
+        formulas=lambda latex: [Markup(for_word(line)) for line in fit(latex, _ROOM, rough_width)],
         table_blocks=lambda table: printed_blocks(table, _ROOM),
     )
     return markdown, environment(folders)
+
+
+def _inline(latex: str) -> str:
+    # LibreOffice never wraps an equation.
+    return " ".join(f"${for_word(line)}$" for line in fit(latex, _ROOM, rough_width))
 
 
 def _picture(figure: Figure) -> Markup:

@@ -37,6 +37,8 @@ def _paired(latex: str) -> str:
     scopes: list[list[int]] = [[]]
     for index, token in enumerate(tokens):
         opened = scopes[-1]
+        if token in (")", "]", r"\}"):
+            opened[:] = [at for at in opened if tokens[at] != "|"]  # as in {x | x > 0}
         if opened and _PAIRS[tokens[opened[-1]]] == token:
             start = opened.pop()
             tokens[start], tokens[index] = rf"\left{tokens[start]}", rf"\right{token}"

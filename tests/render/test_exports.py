@@ -125,6 +125,7 @@ def test_word_has_native_equations_and_no_latex(everything):
     [
         (r"(a - |b|)^2", r"\left(a - \left|b\right|\right)^2"),
         (r"\bigl(\frac{(a)}{2} +", r"\text{(}\frac{\left(a\right)}{2} + \text{}"),
+        (r"\{x | x\}", r"\left\{x \text{|} x\right\}"),
         (r"{}= \sqrt[3]{\bar{x}} \text{(a)}", r"\text{}= \sqrt[3]{\overline{x}} \text{(a)}"),
     ],
 )
