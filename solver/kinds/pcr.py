@@ -1,25 +1,26 @@
 """Principal component regression."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 from typing import Any
 
 from solver.core import limits
 from solver.core.errors import InputError
-from solver.core.formulas import dot, long_total, point
+from solver.core.formulas import dot, point
 from solver.core.kind import Answer, Kind, field
 from solver.core.matrix import Matrix
 from solver.core.notation import shown_indices
 from solver.core.numbers import Number
 from solver.core.plot import Mark, Plot
-from solver.core.terms import Alias, Fixed, Literal, Symbol, Term
+from solver.core.terms import Alias, Literal, Percentage, Symbol, Term
 from solver.core.work import Cell, Word, Work
 from solver.steps import cloud, components, covariance, fit_drawing, normal_equations, space
 from solver.steps.components import COMPONENTS_SHOWN, Components
 from solver.steps.covariance import BY_HAND, SHORT_TUPLE
 from solver.steps.fit import ZERO, Design, check_r_squared
 from solver.steps.model import Model, ModelInputs, introduce, pose
+from solver.steps.normal_equations import named_total
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,15 +52,6 @@ def _covariances(work: Work, model: Model, found: Components) -> tuple[Symbol, S
     return joint, variance
 
 
-def _sum(terms: list[Term], name: str) -> Term:
-    value = sum((each.number for each in terms), ZERO)
-    return (
-        long_total(len(terms), terms.__getitem__, value)
-        if len(terms) <= 4
-        else Alias(name, long_total(len(terms), terms.__getitem__, value, limit=4))
-    )
-
-
 def _regress(
     work: Work, found: Components, joint: Symbol, variance: Symbol, kept: int
 ) -> tuple[list[Symbol], list[Symbol]]:
@@ -78,7 +70,7 @@ def _regress(
         )
         for k in live
     ]
-    r_squared = step.let("R^{2}", _sum(list(parts[:kept]), r"\sum_k q_k"), decimal=True)
+    r_squared = step.let("R^{2}", named_total(parts[:kept], r"\sum_k q_k"), decimal=True)
     if step.slipped("variance_for_r_squared"):
         r_squared = Symbol("R^{2}", sum(value.number for value in found.values[:kept]) / found.trace)
     step.answer("r_squared", r_squared)
@@ -113,7 +105,7 @@ def _original_units(work: Work, model: Model, found: Components, slopes: list[Sy
 def _cost(work: Work, model: Model, found: Components, parts: list[Symbol], kept: int) -> None:
     """What the dropped components would have added, against ordinary least squares."""
     step, design = work.step("pcr/cost"), Design(model.sums, range(model.p))
-    full = step.let(r"R_{\text{all}}^{2}", _sum(list(parts), r"\sum_k q_k"), decimal=True)
+    full = step.let(r"R_{\text{all}}^{2}", named_total(parts, r"\sum_k q_k"), decimal=True)
     ordinary = design.quadratic(model.sums.row(model.p)) / model.sums[model.p, model.p]
     step.ensure(full, "=", ordinary)
     check_r_squared(step, model.data, design, model.p, full.number, centred=True)
@@ -137,7 +129,10 @@ def _cost(work: Work, model: Model, found: Components, parts: list[Symbol], kept
 
     def rows() -> list[list[Cell]]:
         shown = sorted({best, *(k for k in shown_indices(len(parts), 12) if k is not None)})
-        return [[f"PC{k + 1}", shares[k], sizes[k], Word("pcr/kept" if k < kept else "pcr/dropped")] for k in shown]
+        return [
+            [f"PC{k + 1}", Percentage(shares[k]), Percentage(sizes[k]), Word("pcr/kept" if k < kept else "pcr/dropped")]
+            for k in shown
+        ]
 
     def plot() -> Plot:
         bars, dots = (
@@ -150,7 +145,7 @@ def _cost(work: Work, model: Model, found: Components, parts: list[Symbol], kept
         ticks = [(float(k), str(k)) for k in range(1, len(parts) + 1, len(parts) // 13 + 1)]
         return Plot(marks, Word("components/component"), Word("plots/percent_of_variance"), x_ticks=ticks)
 
-    step.table(["", Word("components/share"), Fixed("q_k", ZERO), ""], rows)
+    step.table(["", Word("pcr/predictors_share"), Word("pcr/response_share"), ""], rows)
     step.figure("pcr/plot", plot)
 
 
@@ -161,6 +156,9 @@ def solve(work: Work, inputs: Inputs) -> None:
         what = "every predictor is" if model.sums[p, p] else "the response is"
         raise InputError(f"{what} constant, so there is nothing to regress", "Use columns that vary.", field="data")
     predictors = model.data.select(range(p))
+    if p == 2:  # A pair of columns would otherwise be written as x and y, and here y is the response.
+        predictors = replace(predictors, names=tuple(f"x{mark}" for mark in model.marks[:p]))
+    work.question.tell(names=work.facts["names"])
     found = space.components(work, cloud.from_data(work, predictors, inputs.divisor, inputs.standardize))
     kept = components.shares(work, found, inputs.keep)
     introduce(work, model)

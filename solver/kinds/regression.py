@@ -79,11 +79,11 @@ def solve(work: Work, inputs: Inputs) -> None:
         step.figure("residuals/curve", missed.fitted_plot)
     work.tell(lone=residuals.lone_point(model))
 
-    perfect = model.sums[model.p, model.p] == design.quadratic(model.sums.row(model.p))
-    work.case("perfect", perfect)
+    unexplained = model.sums[model.p, model.p] - design.quadratic(model.sums.row(model.p))
+    work.case("perfect", not unexplained)
     work.case("constant_response", not model.sums[model.p, model.p])
     work.case("saturated", model.data.n == len(slopes) + model.intercept)
-    residuals.work_out(work, missed, perfect)
+    residuals.work_out(work, missed, unexplained)
     parts = inference.split(work, model, design, slopes)
     if parts.r_squared:
         work.conclusion.state(parts.r_squared)

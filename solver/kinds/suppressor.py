@@ -7,12 +7,12 @@ from typing import Any
 from solver.core.kind import Answer, Kind
 from solver.core.matrix import Matrix
 from solver.core.plot import Mark, Plot
-from solver.core.terms import Fixed, Symbol
+from solver.core.terms import Fixed, Symbol, Term
 from solver.core.work import Step, Word, Work
 from solver.steps import fit_drawing, normal_equations, relations
 from solver.steps.covariance import BY_HAND, SHORT_TUPLE
 from solver.steps.fit import ZERO, Design, check_r_squared
-from solver.steps.model import ROWS_LISTED, Model, ModelInputs, introduce, pose, work_sums
+from solver.steps.model import ROWS_LISTED, Model, ModelInputs, in_decimals, introduce, pose, work_sums
 
 WEAK = Fraction(2, 10)  # a correlation below this in size counts as nearly none
 MARGIN = Fraction(1, 100)  # by which a predictor's gain in R² must beat what it explains alone
@@ -27,7 +27,7 @@ def _without(work: Work, model: Model, design: Design, full: Symbol) -> list[Sym
     for j in range(p):
         name, others = f"R_{{-{model.marks[j]}}}^{{2}}", [k for k in range(p) if k != j]
         shown = step if p <= BY_HAND or j < 2 else step.aside()
-        shortcut: Any = full
+        shortcut: Term = full
         if j not in design.entangled:
             diagonal = Symbol(f"c_{{{model.subscript(j, j)}}}", design.diagonal[j])
             slope = Symbol(normal_equations.slope_name(model, j), slopes[j])
@@ -38,7 +38,7 @@ def _without(work: Work, model: Model, design: Design, full: Symbol) -> list[Sym
             other = others[0]
             found.append(step.let(name, model.entry(other, p) ** 2 / (model.entry(other, other) * model.entry(p, p))))
         elif p == BY_HAND:
-            found.append(normal_equations.r_squared(step, name, model, others, p))
+            found.append(normal_equations.r_squared(step, name, model, others, p, again=True))
         else:
             found.append(shown.let(name, shortcut))
         step.ensure(found[-1], "=", shortcut)
@@ -60,7 +60,8 @@ def _compare(work: Work, model: Model, correlations: list[Symbol], full: Symbol,
     step.table(
         ["", *header],
         lambda: [
-            [model.data.names[j], correlations[j], alone[j], without[j], gains[j]] for j in sorted(order[:ROWS_LISTED])
+            [model.data.names[j], *map(in_decimals, (correlations[j].number, alone[j], without[j].number, gains[j]))]
+            for j in sorted(order[:ROWS_LISTED])
         ],
     )
     drawn = sorted(order[:_BARS])
@@ -111,7 +112,7 @@ def solve(work: Work, inputs: ModelInputs) -> None:
 
     step = work.step("suppressor/together")
     step.case("saturated", model.data.n == len(design.kept) + 1)
-    full = normal_equations.r_squared(step, "R^{2}", model, design.columns, p)
+    full = normal_equations.r_squared(step, "R^{2}", model, design.columns, p, again=False)
     check_r_squared(step, model.data, design, p, full.number, centred=True)
     if step.slipped("adding_r_squared"):
         full = step.let("R^{2}", sum((r**2).number for r in correlations))

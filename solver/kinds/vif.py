@@ -16,7 +16,7 @@ from solver.steps import conditioning, fit_drawing, normal_equations, relations
 from solver.steps.covariance import BY_HAND, CORNER, SHORT_TUPLE, correlation_of
 from solver.steps.data import DataInputs
 from solver.steps.fit import ZERO, Design, unit_floats
-from solver.steps.model import ROWS_LISTED, Model, introduce, pose, work_sums
+from solver.steps.model import ROWS_LISTED, Model, in_decimals, introduce, pose, work_sums
 
 _HARMLESS_PAIR = Fraction(8, 10)
 
@@ -63,16 +63,16 @@ def _auxiliary(work: Work, model: Model, design: Design) -> list[Symbol | None]:
     """Up to three regressions in full. Past that, the worst in full and all of them from one inverse."""
     columns = design.columns
     worked = columns if len(columns) == BY_HAND else [min(columns, key=design.tolerance)]
-    factors = {}
+    factors: dict[int, Symbol | None] = {}
     for j in [*worked, *(j for j in columns if j not in worked)]:
         name = f"R_{{{model.marks[j]}}}^{{2}}"
         if j in worked:
             others = [k for k in columns if k != j]
             block = "vif/first" if j == worked[0] else "vif/next"
             step = work.step(block, target=model.name(j), others=[model.name(k) for k in others])
-            r_squared = normal_equations.r_squared(step, name, model, others, j)
+            r_squared = normal_equations.r_squared(step, name, model, others, j, again=j != worked[0])
             step.ensure(r_squared, "=", 1 - design.tolerance(j))
-            step.tell(share=r_squared, left=1 - r_squared, before=factors.get(j - 1))
+            step.tell(left=1 - r_squared)
             step.case("determined", r_squared.number == 1)
             step.case("unrelated", not r_squared.number)
         else:
@@ -94,8 +94,10 @@ def _rank(work: Work, model: Model, design: Design, factors: list[Symbol | None]
 
     def row(j: int) -> list[Cell]:
         factor = factors[j]
-        inflation: list[Cell] = [Word("vif/infinite")] * 2 if factor is None else [factor, sqrt(factor)]
-        return [model.data.names[j], 1 - design.tolerance(j), *inflation]
+        inflation: list[Cell] = (
+            [Word("vif/infinite")] * 2 if factor is None else [in_decimals(x.number) for x in (factor, sqrt(factor))]
+        )
+        return [model.data.names[j], in_decimals(1 - design.tolerance(j)), *inflation]
 
     names = (r"R_j^{2}", r"\operatorname{VIF}_j", r"\sqrt{\operatorname{VIF}_j}")
     step.table(["", *(Fixed(name, ZERO) for name in names)], lambda: map(row, order[:ROWS_LISTED]))

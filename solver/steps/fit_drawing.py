@@ -107,7 +107,8 @@ def _raised(random: Random, draw: _SizedDraw, columns: Sequence[Values]) -> list
 
 
 def _small(draw: _SizedDraw, columns: Sequence[Values], most: int) -> bool:
-    return all(0 < max(column) - min(column) <= most * draw.unit for column in columns)
+    """Whether the columns are narrow enough, without being so repetitive that they look like labels."""
+    return all(len(set(column)) > 3 and max(column) - min(column) <= most * draw.unit for column in columns)
 
 
 def _problem(draw: _SizedDraw, columns: Sequence[Values], response: bool = True) -> dict[str, Any]:
@@ -184,7 +185,7 @@ def collinear(random: Random, draw: CollinearDraw) -> dict[str, Any]:
         )
         if case != "exact":
             weight = hypot(*last) / hypot(*noise) / (random.uniform(least, most) - 1) ** 0.5
-            last = _mixed((1, max(round(weight), 1) if draw.nice else weight), [last, noise])  # type: ignore[arg-type]
+            last = _mixed((1, max(round(weight), 1) if draw.nice else weight), [last, noise])
         columns = [*others, [round(x) for x in last]]
         sums = _sums(columns)
         design = Design(sums, range(p))

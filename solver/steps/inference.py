@@ -15,7 +15,7 @@ from solver.core.work import NONE, Cell, Step, Word
 from solver.steps import normal_equations
 from solver.steps.covariance import BY_HAND
 from solver.steps.fit import ZERO, Design, check_r_squared, rational
-from solver.steps.model import ROWS_LISTED, Model
+from solver.steps.model import ROWS_LISTED, Model, in_decimals
 from solver.steps.normal_equations import Slopes
 
 LEVEL = Fraction(5, 100)
@@ -137,7 +137,8 @@ def _t_tests(step: Step, model: Model, estimates: Slopes, errors: Slopes, freedo
 
     def rows() -> list[list[Cell]]:
         names: dict[int, Cell] = {j: model.data.names[j] if j >= 0 else Word("inference/constant") for j in shown}
-        return [[names[j], estimates[j], errors[j], estimates[j] / errors[j], chances[j] or "< 0.0001"] for j in shown]
+        columns = {j: (estimates[j], errors[j], estimates[j] / errors[j]) for j in shown}
+        return [[names[j], *(in_decimals(x.number) for x in columns[j]), chances[j] or "< 0.0001"] for j in shown]
 
     step.table(["", Word("inference/estimate"), Word("inference/error"), Fixed("t", ZERO), Fixed("p", ZERO)], rows)
     clear = [model.name(j) for j in estimates if j >= 0 and chances[j] < LEVEL]
@@ -147,7 +148,7 @@ def _t_tests(step: Step, model: Model, estimates: Slopes, errors: Slopes, freedo
 
 
 def _analysis_of_variance(step: Step, parts: Split, k: Symbol, freedom: Symbol, variance: Symbol) -> None:
-    mean_square = parts.explained / k
+    mean_square = Symbol(r"\operatorname{MSR}", parts.explained / k)
     step.table(
         [Word(f"inference/{word}") for word in ("source", "squares", "freedom", "mean_square")],
         lambda: [

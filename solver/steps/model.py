@@ -12,16 +12,15 @@ from solver.core.errors import InputError, located
 from solver.core.formulas import combination, long_total, sqrt, unknown
 from solver.core.kind import field
 from solver.core.matrix import Matrix
-from solver.core.numbers import Number
+from solver.core.numbers import Number, to_ball
 from solver.core.style import terminating_places
 from solver.core.terms import Alias, Fixed, Literal, Symbol, Term
 from solver.core.work import Step, Work
-from solver.steps.covariance import BY_HAND, CORNER, SHORT_TUPLE, scatter
+from solver.steps.covariance import BY_HAND, CORNER, SHORT_TUPLE, own_numbers, scatter
 from solver.steps.data import DataInputs, name_of, require_size, state_data
 from solver.steps.fit import ZERO
 
 ROWS_LISTED = 24  # in a table with a row for each predictor
-_NUMBERED = re.compile(r"[xX]_?([1-9][0-9]?)")
 _WORD = re.compile(r"[^\W\d][\w.]{0,15}")
 
 
@@ -53,8 +52,7 @@ class Model:
         names = self.data.names
         if self.p == 1:
             return ["y", "x"] if names[0] == "y" or names[-1] == "x" else ["x", "y"]
-        own = [match[1] for name in names[: self.p] if (match := _NUMBERED.fullmatch(name))]
-        return [*(own if len(set(own)) == self.p else map(str, range(1, self.p + 1))), "y"][: len(names)]
+        return [*(own_numbers(names[: self.p]) or map(str, range(1, self.p + 1))), "y"][: len(names)]
 
     def letter(self, j: int, accent: str = "") -> str:
         mark = self.marks[j]
@@ -98,6 +96,11 @@ class Model:
     def constant_for(self, j: int, weights: Mapping[int, Number]) -> Number:
         """The intercept that takes a fit of column j through the means."""
         return self.means[j] - sum((weight * self.means[k] for k, weight in weights.items()), ZERO)
+
+
+def in_decimals(x: Number) -> Number:
+    """For a table whose entries are to be compared by eye, where 22/23 and √13 would not help."""
+    return x if terminating_places(x) is not None else to_ball(x)
 
 
 def pose(
@@ -166,6 +169,9 @@ def work_sums(at: Step, model: Model) -> Model:
         if size > model.p:
             products = Symbol(r"\mathbf{s}", Matrix.vector(model.sums.row(model.p)[:-1]), SHORT_TUPLE)
             step.state(products, model.entry(model.p, model.p))
+    ends = [0, size - 1]
+    floats = data.select(ends).centred_floats if model.intercept else data.select(ends).floats
+    step.cross_check([model.sums.submatrix(ends, ends)], lambda: (x := floats()).T @ x)
     return model if at.work.rounding is None else replace(model, written=model.sums.map(at.work.rounding))
 
 

@@ -1,12 +1,16 @@
 """One least-squares fit as it is worked by hand: the slopes, and the sum of squares that they explain."""
 
+from collections.abc import Sequence
+
 from solver.core.formulas import combination, long_total, unknown
 from solver.core.matrix import Matrix
+from solver.core.notation import Shape
 from solver.core.numbers import Number
-from solver.core.terms import Alias, Symbol, Term
+from solver.core.terms import Alias, Literal, Symbol, Term
 from solver.core.work import Step
 from solver.steps.covariance import BY_HAND, CORNER, SHORT_TUPLE
-from solver.steps.fit import ZERO, Design
+from solver.steps.elimination import row_reduce
+from solver.steps.fit import ZERO, Design, rational
 from solver.steps.model import Model
 
 Slopes = dict[int, Symbol]
@@ -59,38 +63,42 @@ def by_inverse(step: Step, model: Model, design: Design, found: Slopes) -> None:
     """Print b = S⁻¹s for slopes that are already found, with the inverse while it is small."""
     kept, vector = design.kept, Matrix.vector(values(found).values())
     formula: Term = Alias(r"S^{-1} \mathbf{s}", Symbol("b", vector))
+    matrix = model.sums.submatrix(kept, kept)
+    if len(kept) == BY_HAND and all(x % 1 == 0 and abs(x) < 1000 for x in map(rational, matrix.entries)):
+        start = matrix.augment(Matrix.identity(BY_HAND))
+        step.step("model/invert").write(Literal(start, Shape(bar=BY_HAND)))
+        row_reduce(step, start, bar=BY_HAND)
     if len(kept) <= CORNER.limit:
-        inverse = step.let(None, Symbol("S", model.sums.submatrix(kept, kept)) ** -1, substitute=False)
+        inverse = step.let(None, Symbol("S", matrix) ** -1, substitute=False)
         formula = inverse @ Symbol(r"\mathbf{s}", model.sums.submatrix(kept, [model.p]))
     step.let(r"\mathbf{b}", formula, shape=SHORT_TUPLE, substitute=len(kept) <= BY_HAND)
 
 
-def weighted(pairs: list[tuple[Term, Term]], name: str) -> Term:
-    """A sum of products, written out in names while it is short and as `name` otherwise."""
-    value = sum((a.number * b.number for a, b in pairs), ZERO)
-    written = long_total(len(pairs), lambda i: pairs[i][0] * pairs[i][1], value, limit=4)
-    return written if len(pairs) <= 4 else Alias(name, written)
+def named_total(terms: Sequence[Term], name: str) -> Term:
+    """A sum that a formula writes out while it is short, and otherwise calls `name`."""
+    written = long_total(len(terms), terms.__getitem__, sum((each.number for each in terms), ZERO), limit=4)
+    return written if len(terms) <= 4 else Alias(name, written)
 
 
 def explained(model: Model, found: Slopes, response: int) -> Term:
     """SSR: each slope times its predictor's sum of products with the response."""
-    pairs: list[tuple[Term, Term]] = [(slope, model.entry(j, response)) for j, slope in found.items()]
-    return weighted(pairs, rf"\sum_k b_k S_{{k,{model.marks[response]}}}")
+    terms = [slope * model.entry(j, response) for j, slope in found.items()]
+    return named_total(terms, rf"\sum_k b_k S_{{k,{model.marks[response]}}}")
 
 
 def intercept(step: Step, model: Model, found: Slopes) -> Symbol:
-    pairs: list[tuple[Term, Term]] = [(slope, model.mean(j)) for j, slope in found.items()]
-    level = model.mean(model.p)
-    return step.let("b_{0}", level - weighted(pairs, r"\sum_j b_j \bar{x}_j") if pairs else level)
+    level, terms = model.mean(model.p), [slope * model.mean(j) for j, slope in found.items()]
+    return step.let("b_{0}", level - named_total(terms, r"\sum_j b_j \bar{x}_j") if terms else level)
 
 
-def r_squared(step: Step, name: str, model: Model, columns: list[int], response: int) -> Symbol:
+def r_squared(step: Step, name: str, model: Model, columns: list[int], response: int, again: bool) -> Symbol:
     """A whole fit of which only R² is wanted. The slopes are folded into a sub-step."""
     design = Design(model.sums, columns)
     inner = step.step(
         "model/slopes",
         target=model.name(response),
         used=[model.name(j) for j in design.kept],
+        again=again,
         unused=[model.name(j) for j in design.redundant],
     )
     found = slopes(inner, model, design, response)

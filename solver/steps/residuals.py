@@ -9,7 +9,7 @@ from typing import Any
 from flint import fmpq_poly
 
 from solver.core.dataset import Column
-from solver.core.formulas import long_total
+from solver.core.formulas import long_total, total
 from solver.core.matrix import Matrix
 from solver.core.numbers import Number, to_fmpq
 from solver.core.plot import Mark, Plot
@@ -20,6 +20,7 @@ from solver.steps.fit import ZERO, rational
 from solver.steps.model import Model
 
 _EXACT_ROWS = 200  # past this, the answer holds floats
+_SQUARES_ADDED = 12
 _POINTS_DRAWN = 1000
 _MISSES_DRAWN = 60
 _CURVE_PIECES = 100
@@ -47,11 +48,11 @@ class Residuals:
         *predictors, response = columns = self.model.data.columns
         spare = max(column.bits for column in columns) + 16
         unit = response.scale << _GUARD_BITS
-        total = np.array(response.integers[::stride], object) << (_GUARD_BITS + spare)
-        total += (1 << spare - 1) - round(self.coefficients[0] * (unit << spare))
+        missed = np.array(response.integers[::stride], object) << (_GUARD_BITS + spare)
+        missed += (1 << spare - 1) - round(self.coefficients[0] * (unit << spare))
         for b, column in zip(self.coefficients[1:], predictors, strict=True):
-            total -= np.array(column.integers[::stride], object) * round(b * (unit << spare) / column.scale)
-        return Column((total >> spare).tolist(), unit).floats()
+            missed -= np.array(column.integers[::stride], object) * round(b * (unit << spare) / column.scale)
+        return Column((missed >> spare).tolist(), unit).floats()
 
     @cached_property
     def drawn(self) -> Any:
@@ -88,7 +89,7 @@ def _label(model: Model, i: int) -> str:
     return f"observation {i + 1}" if model.data.labels is None else model.data.labels[i]
 
 
-def work_out(at: Step, residuals: Residuals, perfect: bool) -> None:
+def work_out(at: Step, residuals: Residuals, sum_of_squares: Number) -> None:
     """The first residual in full, a table of the rest, and their plot."""
     model, (constant, *slopes), data = residuals.model, residuals.coefficients, residuals.model.data
     step, y = at.step("residuals/each"), model.letter(model.p)
@@ -103,12 +104,15 @@ def work_out(at: Step, residuals: Residuals, perfect: bool) -> None:
         observed, missed = data.row(i)[-1], residuals.exact([i])[0]
         return [observed, observed - missed, missed]
 
-    worst = []
+    worst, perfect = [], not sum_of_squares
     if step.case("ranked", not perfect and data.n <= _EXACT_ROWS):
         worst = [int(abs(residuals.drawn).argmax())]
         step.tell(worst=_label(model, worst[0]), worst_miss=abs(row(worst[0])[2]))
     row_table(step, data, [Fixed(name, ZERO) for name in (y, rf"\hat{{{y}}}", "e")], row, also=worst)
     if not perfect:
+        if data.n <= _SQUARES_ADDED:
+            squares = total(Literal(e) ** 2 for e in residuals.exact(range(data.n)))
+            step.ensure(step.let(r"\sum e^{2}", squares), "=", sum_of_squares)
         step.figure("residuals/plot", residuals.residual_plot)
     sign = step.slip("residual_sign", right=1, wrong=-1)
     step.answer(
