@@ -89,11 +89,10 @@ def _columns(block: Block, room: float) -> Markup:
     """A column too wide for the page wraps."""
     cells = block.header or block.rows[0]
     share = room / len(cells) - PRINTED_GAP
-    crowded = sum(block.widths) + PRINTED_GAP * len(cells) > room
     wrapped = rf">{{\raggedright\arraybackslash}}p{{{share:.0f}em}}"
     return Markup(
         "".join(
-            wrapped if crowded and width > share else "l" if cell.words else "r"
+            wrapped if block.crowded and width > share else "l" if cell.words else "r"
             for cell, width in zip(cells, block.widths, strict=True)
         )
     )

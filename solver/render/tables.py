@@ -27,6 +27,7 @@ class Block:
     header: Sequence[Cell]  # empty if the table has none
     rows: Sequence[Sequence[Cell]]
     widths: Sequence[float]
+    crowded: bool  # too wide even so, and its words must wrap
 
 
 def blocks(table: Table, room: float, width: Callable[[Prose], float], gap: float) -> list[Block]:
@@ -43,7 +44,8 @@ def blocks(table: Table, room: float, width: Callable[[Prose], float], gap: floa
     cut = []
     for group in groups:
         rows = list(zip(*(columns[j] for j in group), strict=True))
-        cut.append(Block(rows.pop(0) if table.header else (), rows, [widths[j] for j in group]))
+        crowded = sum(widths[j] + gap for j in group) > room
+        cut.append(Block(rows.pop(0) if table.header else (), rows, [widths[j] for j in group], crowded))
     return cut
 
 

@@ -62,7 +62,7 @@ def _table(table: Table, width: int) -> Iterator[str]:
     for index, block in enumerate(blocks(table, width + 2, lambda prose: cell_len(plain(prose)), gap=2)):
         rows = [row for row in (block.header, *block.rows) if row]
         lines = ["  ".join(map(_padded, row, block.widths)) for row in rows]
-        if cell_len(lines[0]) > width:
+        if block.crowded:
             lines = [line for row in rows for line in _filled((" │ ".join(plain(cell.prose) for cell in row),), width)]
         elif block.header:
             lines.insert(1, "  ".join("─" * int(room) for room in block.widths))

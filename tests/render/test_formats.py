@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -8,7 +9,7 @@ from solver.core.errors import InputError
 from solver.render import templates
 from solver.render.formats import FORMATS, render, save
 from solver.render.layout import Booklet, Document, Handout, Item
-from tests.render.samples import passage, typical
+from tests.render.samples import named, passage, typical, wide
 
 
 def contents(document, format):
@@ -70,6 +71,15 @@ def test_each_part_of_a_booklet_starts_a_sheet_and_counts_its_own_pages():
 def test_paper_sizes(paper, size):
     with pypdfium2.PdfDocument(render(Document.of([typical()], paper), "pdf")["solution.pdf"]) as pdf:
         assert pdf[0].get_size() == pytest.approx(size, abs=1)
+
+
+def test_nothing_in_a_pdf_runs_into_the_margin():
+    solution = wide()
+    solutions = [replace(solution, steps=solution.steps[::2]), named("w" * 90)]
+    with pypdfium2.PdfDocument(render(Document.of(solutions), "pdf")["solution.pdf"]) as pdf:
+        texts = [page.get_textpage() for page in pdf]
+        right = max(text.get_rect(k)[2] for text in texts for k in range(text.count_rects()))
+    assert right <= (210 - 24) / 25.4 * 72 + 1
 
 
 def test_figures_are_saved_beside_the_file_under_names_of_their_own(tmp_path):

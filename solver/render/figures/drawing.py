@@ -8,7 +8,7 @@ from solver.core.plot import Point, Role
 
 FONT_SIZE = 9.5
 
-Ink = Role | Literal["text", "axis", "grid"]
+Ink = Role | Literal["text", "axis", "grid", "paper"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ PENS: dict[Ink, Pen] = {
     "text": Pen("#33383f", "#d0d4da"),
     "axis": Pen("#68707a", "#8d96a1", 0.6),
     "grid": Pen("#e4e7eb", "#30353c", 0.5),
+    "paper": Pen("#ffffff", "#16191d"),
 }
 
 

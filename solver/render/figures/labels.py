@@ -45,7 +45,7 @@ def place_labels(wanted: Sequence[tuple[str, Point, Ink]], frame: Box, ink_spots
     def cost(box: Box) -> int:
         left, top, right, bottom = box
         labels = sum(left < r and l < right and top < b and t < bottom for l, t, r, b in taken)  # noqa: E741
-        return 100 * labels + sum(left - 2 < x < right + 2 and top - 2 < y < bottom + 2 for x, y in ink_spots)
+        return 200 * labels + 5 * sum(left - 2 < x < right + 2 and top - 2 < y < bottom + 2 for x, y in ink_spots)
 
     labels = []
     for text, (x, y), ink in wanted:

@@ -129,7 +129,9 @@ def _across(through: Sequence[Point], area: _Area) -> list[Point]:
 def _shapes(mark: Mark, points: Sequence[Point], area: _Area) -> Sequence[Shape]:
     match mark.shape:
         case "dots":
-            return [Dots(_thinned(points), 2.5 if len(points) <= 40 else 1.7 if len(points) <= 300 else 1.0, mark.role)]
+            dots = Dots(_thinned(points), 2.5 if len(points) <= 40 else 1.7 if len(points) <= 300 else 1.0, mark.role)
+            # A ring sets a dot off from a bar behind it, even in a photocopy.
+            return [dots] if mark.role == "data" else [Dots(dots.centres, dots.radius + 0.8, "paper"), dots]
         case "segments":
             pairs = list(zip(points[::2], points[1::2], strict=True))
             return [Strokes(pairs[:: math.ceil(len(pairs) / MOST_DOTS)], mark.role)]
