@@ -22,6 +22,7 @@ class Field:
     help: str
     default: Any = MISSING
     choices: tuple[str, ...] = ()
+    synonyms: Mapping[str, str] = dataclasses.field(default_factory=dict)  # other words for the choices
     least: int = 0
     most: int = limits.MATRIX_SIZE  # bounds a count, or the size of a matrix or vector
     convention: bool = False  # books differ on it, so a key may follow another choice
@@ -36,9 +37,9 @@ def field(type: FieldType, help: str, default: Any = MISSING, **details: Any) ->
     return dataclasses.field(default=default, metadata={"field": Field(type, help, default, **details)})
 
 
-def choice(*choices: str, help: str, convention: bool = False) -> Any:
+def choice(*choices: str, help: str, convention: bool = False, **synonyms: str) -> Any:
     """An input that is one of a few words, the first by default."""
-    return field("choice", help, choices[0], choices=choices, convention=convention)
+    return field("choice", help, choices[0], choices=choices, convention=convention, synonyms=synonyms)
 
 
 def fields_of(declaration: type) -> dict[str, Field]:

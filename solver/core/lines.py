@@ -28,6 +28,7 @@ RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
 }
 APPROX = r"\approx"
 _LINE_WIDTH = 64  # digits that fit across a printed page, with room for a relation and an indent
+_EASY_DENOMINATOR = 100
 _EXTRA_DIGITS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 34)
 
 
@@ -47,7 +48,17 @@ def _literals(terms: Iterable[Term]) -> list[Literal]:
 
 def pen_for(style: Style, terms: Iterable[Term], exact: bool = False) -> Pen:
     """Exact if every number in the terms suits that, so that a line never mixes fractions with rounded values."""
-    return Pen(style, all(style.keeps_exact(x, exact) for leaf in _literals(terms) for x in leaf.shown()))
+    groups = [leaf.shown() for leaf in _literals(terms)]
+    pen = Pen(style, all(style.keeps_exact(x, exact) for group in groups for x in group))
+    if pen.exact and not style.fractions and any(map(_is_mixed, groups)):
+        easy = all(x.denominator < _EASY_DENOMINATOR for group in groups for x in group if isinstance(x, Fraction))
+        return Pen(replace(style, fractions=True), True) if easy or style.numbers == "exact" else Pen(style)
+    return pen
+
+
+def _is_mixed(matrix: Sequence[Number]) -> bool:
+    """Whether entries such as 0.5 and 1/3 would stand together."""
+    return len({terminating_places(x) is None for x in matrix if isinstance(x, Fraction) and x.denominator > 1}) > 1
 
 
 def in_names(style: Style, term: Term) -> str:

@@ -1,5 +1,6 @@
 """Turning what was typed for each declared field, in a file, a flag, a form or Python, into its value."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -24,10 +25,10 @@ def _flag(value: Any, _: Field) -> bool:
 
 def _choice(value: Any, field: Field) -> str:
     def squeezed(text: object) -> str:
-        return "".join(str(text).split()).replace("−", "-").casefold()
+        return re.sub(r"[\s_−-]", "", str(text)).casefold()
 
-    for choice in field.choices:
-        if squeezed(choice) == squeezed(value):
+    for word, choice in (*zip(field.choices, field.choices, strict=True), *field.synonyms.items()):
+        if squeezed(word) == squeezed(value):
             return choice
     raise InputError(f"{excerpt(value)} is not a choice here", f"Choose from: {', '.join(field.choices)}.")
 

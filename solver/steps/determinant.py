@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from solver.core.formulas import bracketed, det, product
+from solver.core.formulas import bracketed, combination, det, product
 from solver.core.matrix import Matrix
 from solver.core.notation import Shape
 from solver.core.terms import Grid, Literal, Symbol, Term
 from solver.core.work import Step
 from solver.steps.elimination import triangulate
 from solver.steps.matrices import BY_HAND
-from solver.steps.row_operations import Swap
 
 BARS = Shape("determinant")
 _MOST_MINORS = 30  # an expansion grows as n!, so past this many lines the minors are only stated
@@ -51,14 +50,10 @@ def cross_products(grid: Grid) -> Term:
 
 def expansion(grid: Grid, of_minor: Callable[[Grid], Term] = det, alternate: bool = True) -> Term:
     """Σ ± entry × minor along the line with most zeros."""
-    result: Term | None = None
-    for i, j in emptiest_line(grid.value).places:
-        part, minus = grid.rows[i][j] * of_minor(minor(grid, i, j)), alternate and (i + j) % 2
-        if result is None:
-            result = -part if minus else part
-        else:
-            result = result - part if minus else result + part
-    return result or Literal(0)
+    return combination(
+        ((-1) ** (i + j) if alternate else 1, grid.rows[i][j] * of_minor(minor(grid, i, j)))
+        for i, j in emptiest_line(grid.value).places
+    )
 
 
 def _value(grid: Grid) -> Term:
@@ -129,7 +124,10 @@ def diagonal_product(step: Step, matrix: Matrix, swaps: int = 0, name: str = r"\
     """Print the determinant of a matrix that `swaps` swaps and some subtractions brought to this triangular one."""
     step.tell(swaps=swaps)
     formula = product(matrix[i, i] for i in range(len(matrix.rows)))
-    if swaps and not step.aside("determinant-steps/").slipped("swap_sign"):
+    # Someone else's working may have had a swap where this has none.
+    if (swaps or "swap_sign" in step.work.slips) and step.aside("determinant-steps/").slipped("swap_sign"):
+        swaps += 1
+    if swaps:
         formula = (Literal(-1) ** swaps if swaps > 1 else Literal(-1)) * formula
     return step.let(name, formula)
 
@@ -139,9 +137,8 @@ def by_row_operations(at: Step, matrix: Matrix, name: str = r"\det A") -> Symbol
         return diagonal_product(at.step("determinant-steps/triangular"), matrix, name=name)
     step = at.step("determinant-steps/plan")
     echelon = triangulate(step if len(matrix.rows) > BY_HAND else at, matrix)
-    echelon.require_certain()
     step = at.step("determinant-steps/diagonal", full=not echelon.free)
-    return diagonal_product(step, echelon.matrix, sum(isinstance(each, Swap) for each in echelon.operations), name)
+    return diagonal_product(step, echelon.matrix, echelon.swaps, name)
 
 
 def determinant(at: Step, matrix: Matrix, method: str = "auto", name: str = r"\det A") -> Symbol:

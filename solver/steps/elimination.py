@@ -9,7 +9,7 @@ from solver.core.numbers import is_exact
 from solver.core.terms import Literal
 from solver.core.work import Step
 from solver.steps import pivots
-from solver.steps.matrices import BY_HAND
+from solver.steps.matrices import BY_HAND, float_solution
 from solver.steps.row_operations import Arrows, Divide, Operation, Subtract, Swap, applied, marked
 
 
@@ -21,6 +21,7 @@ class Reduction:
         self.pivots: list[int] = []  # the column of each row's pivot
         self.operations: list[Operation] = []
         self.certain = True  # False once a zero was taken on trust, among numbers with no exact form
+        self.blocked: tuple[int, int] | None = None  # a zero where a pivot was needed, with swaps forbidden
         self.large = matrix.shape[0] > BY_HAND
         self.step = self._at = at  # `step` is the last one recorded
         self._moves: list[tuple[Sequence[Operation], Literal]] = []
@@ -38,6 +39,10 @@ class Reduction:
     @property
     def free(self) -> list[int]:
         return [j for j in range(self.unknowns) if j not in self.pivots]
+
+    @property
+    def swaps(self) -> int:
+        return sum(isinstance(each, Swap) for each in self.operations)
 
     @property
     def shown(self) -> Literal:
@@ -71,13 +76,10 @@ class Reduction:
         reasons = {block, *(name for name, fact in facts.items() if fact is True)}
         self.step = self._at.step(f"elimination/{block}", new=reasons - explained, **facts)
         explained |= reasons
-        start = marked(self._start, self.bar, *boxed)
         if self.large:
-            for move in self._moves:
-                self.step.displays.append(Arrows(start, [move], repeat_start=False))
-                start = move[1]
+            self.step.displays += [Arrows(None, [move]) for move in self._moves]
         else:
-            self.step.displays.append(Arrows(start, self._moves, repeat_start=True))
+            self.step.displays.append(Arrows(marked(self._start, self.bar, *boxed), self._moves))
         self._start, self._moves = self.matrix, []
 
 
@@ -86,6 +88,9 @@ def _column(state: Reduction, j: int, pivoting: str, scaling: bool, above: bool)
     if not rows:
         return
     place, zero, making = (top, j), rows[0] != top, None
+    if zero and pivoting == "none":
+        state.blocked = place
+        return
     if pivoting == "easiest":
         making = None if state.large else pivots.make_one(state.matrix, rows, j)
         chosen = making.row if making else pivots.easiest(state.matrix, rows, j)
@@ -115,7 +120,6 @@ def _column(state: Reduction, j: int, pivoting: str, scaling: bool, above: bool)
         above=any(i < top for i in targets),
         below=any(i > top for i in targets),
         skipped=skipped,
-        past_bar=j >= state.unknowns,
     )
 
 
@@ -123,6 +127,7 @@ def _clearing_facts(state: Reduction, i: int, j: int, tidying: Divide | None, do
     return {
         "row": i + 1,
         "column": j + 1,
+        "past_bar": j >= state.unknowns,
         "divisor": tidying.divisor if tidying else None,
         "leading_one": state.matrix[i, j] == 1,
         "targets": [each.row + 1 for each in done],
@@ -147,8 +152,8 @@ def row_reduce(at: Step, matrix: Matrix, bar: int | None = None, *, stop_if_sing
     With `stop_if_singular`, pivots are sought only before the bar, and the work ends at echelon form if one is missing.
     """
     state = Reduction(at, matrix, bar)
-    if not matrix.is_rational or matrix != matrix.rref()[0]:
-        state.do(pivots.clear_fractions(matrix) if len(matrix.rows) > 1 else [])
+    if sum(map(bool, next(filter(any, matrix.columns), ()))) > 1:
+        state.do(pivots.clear_fractions(matrix))
         state.record("whole")
     # A large matrix is cleared above and below at once, which halves the pages.
     for j in range(state.unknowns if stop_if_singular else matrix.shape[1]):
@@ -163,9 +168,26 @@ def row_reduce(at: Step, matrix: Matrix, bar: int | None = None, *, stop_if_sing
     return state
 
 
+def reduce_after(opening: Step, matrix: Matrix, bar: int | None = None, *, stop_if_singular: bool = False) -> Reduction:
+    """A checked reduction as the main steps that follow `opening`, or folded under it if the matrix is large."""
+    at = opening if len(matrix.rows) > BY_HAND else opening.work
+    reduced = row_reduce(at, matrix, bar, stop_if_singular=stop_if_singular)
+    reduced.require_certain()
+    opening.tell(untouched=not reduced.operations)
+    basis = matrix.submatrix(range(len(matrix.rows)), reduced.pivots)
+    if not (stop_if_singular and reduced.free):
+        # The reduced rows say how each column is made from the pivot columns.
+        weights = Matrix(reduced.matrix.rows[: len(reduced.pivots)])
+        opening.ensure(basis @ weights if reduced.pivots else reduced.matrix, "=", matrix)
+        opening.cross_check([weights], lambda: float_solution(basis, matrix))
+    return reduced
+
+
 def triangulate(at: Step, matrix: Matrix, pivoting: str = "easiest") -> Reduction:
-    """To echelon form without scaling a row. The pivot is the "easiest", the "first" non-zero, or "partial" (largest)."""
+    """To echelon form without scaling a row. `pivoting` is "easiest", "when-needed", "partial" or "none"."""
     state = Reduction(at, matrix, None)
     for j in range(matrix.shape[1]):
-        _column(state, j, pivoting, scaling=False, above=False)
+        if not state.blocked:
+            _column(state, j, pivoting, scaling=False, above=False)
+    state.require_certain()
     return state

@@ -1,6 +1,7 @@
 """What every kind that works on a matrix takes, and how it states that matrix in its question."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from solver.core.errors import InputError
 from solver.core.kind import field
@@ -49,3 +50,26 @@ def state_system(work: Work, inputs: SystemInputs) -> tuple[Symbol, Symbol]:
         work.question.write(r"\mathbf{b}", "=", b, exact=True)
     work.tell(b=b)
     return a, b
+
+
+def trusted(matrix: Matrix, condition: float = 1e6) -> Any:
+    """The matrix in floats, for a cross-check. It raises, so that NumPy has no opinion, if floats would lose digits."""
+    import numpy as np
+
+    floats = matrix.to_numpy()
+    if not (1e-100 < np.abs(floats).max(initial=0) < 1e100 and np.linalg.cond(floats) < condition):
+        raise np.linalg.LinAlgError
+    return floats
+
+
+def float_solution(matrix: Matrix, targets: Matrix, condition: float = 1e6) -> Any:
+    """NumPy's least-squares solution, for a matrix with independent columns."""
+    import numpy as np
+
+    return np.linalg.lstsq(trusted(matrix, condition), targets.to_numpy(), rcond=None)[0]
+
+
+def float_determinant(matrix: Matrix) -> Any:
+    import numpy as np
+
+    return np.linalg.det(trusted(matrix))

@@ -42,7 +42,8 @@ def shuffled(random: Random, matrix: Matrix) -> Matrix:
 
 def unimodular(random: Random, size: int, reach: int = 2) -> Matrix:
     """Small whole entries and determinant ±1, so that the inverse is whole too."""
-    return shuffled(random, unit_lower(random, size, reach) @ unit_lower(random, size, 1).T)
+    rows = (unit_lower(random, size, reach) @ unit_lower(random, size, 1).T).rows
+    return shuffled(random, Matrix(row if random.random() < 0.7 else [-x for x in row] for row in rows))
 
 
 def decimals(random: Random, rows: int, columns: int) -> Matrix:
@@ -59,3 +60,8 @@ def typed_entries(entries: Iterable[Number], nice: bool = True) -> list[int | st
 
 def typed_rows(matrix: Matrix, nice: bool = True) -> list[list[int | str | Decimal | None]]:
     return [typed_entries(row, nice) for row in matrix.rows]
+
+
+def upper(random: Random, rows: int, columns: int, reach: int = 4) -> Matrix:
+    """Whole numbers other than zero on and above the diagonal."""
+    return Matrix([non_zero(random, reach) if j >= i else 0 for j in range(columns)] for i in range(rows))

@@ -9,6 +9,7 @@ from solver.core.matrix import Matrix
 from solver.core.numbers import Number, conjugate, exact_latex
 from solver.steps.row_operations import Divide, Operation, Subtract
 
+_SMALL = (1, -1, 2, -2, 3, -3)
 _MENTAL = 30  # the largest number that a row is multiplied by, or grows to, merely to avoid fractions
 
 
@@ -63,11 +64,12 @@ def make_one(matrix: Matrix, rows: Sequence[int], j: int) -> Subtract | None:
     column = _whole(matrix[i, j] for i in rows)
     if column is None or any(_divides(matrix[i, j], matrix.row(i)) for i in rows) or gcd(*column) in map(abs, column):
         return None
-    for k in (1, -1, 2, -2, 3, -3):
-        for (i, x), (other, y) in permutations(zip(rows, column, strict=True), 2):
-            if abs(x - k * y) == 1:
-                return Subtract(i, other, Fraction(k))
-    return None
+    pairs = list(permutations(zip(rows, column, strict=True), 2))
+    ways = [(i, other, k, x - k * y) for (i, x), (other, y) in pairs for k in _SMALL if abs(x - k * y) == 1]
+    if not ways:
+        return None
+    i, other, k, _ = min(ways, key=lambda way: (abs(way[2]), way[0], -way[3]))
+    return Subtract(i, other, Fraction(k))
 
 
 def tidy_pivot(matrix: Matrix, i: int, j: int, targets: Sequence[int]) -> Divide | None:
@@ -75,12 +77,10 @@ def tidy_pivot(matrix: Matrix, i: int, j: int, targets: Sequence[int]) -> Divide
     divisor = matrix[i, j]
     row = _whole(matrix.row(i))
     if row is not None and _whole(matrix[k, j] for k in targets) is not None:
-        common = gcd(*row) * (1 if row[j] > 0 else -1)
-        if row[j] == common:
+        common = gcd(*row)
+        if 1 < abs(row[j]) // common <= _MENTAL:
             divisor = Fraction(common)
-        elif row[j] // common <= _MENTAL or _divides(divisor, (matrix[k, j] for k in targets)):
-            divisor = Fraction(common if abs(common) > 1 else 1)
-    return None if divisor == 1 else Divide(i, divisor)
+    return None if divisor in (1, -1) else Divide(i, divisor)
 
 
 def clear(matrix: Matrix, i: int, j: int, targets: Sequence[int], scaling: bool) -> list[Operation]:
@@ -88,7 +88,7 @@ def clear(matrix: Matrix, i: int, j: int, targets: Sequence[int], scaling: bool)
     operations: list[Operation] = []
     for k in targets:
         multiplier = matrix[k, j] / matrix[i, j]
-        if scaling and isinstance(multiplier, Fraction) and matrix[i, j] != 1:
+        if scaling and isinstance(multiplier, Fraction) and matrix[i, j] not in (1, -1):
             operations.append(Subtract(k, i, Fraction(multiplier.numerator), Fraction(multiplier.denominator), j))
         else:
             operations.append(Subtract(k, i, multiplier, clears=j))

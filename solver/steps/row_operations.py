@@ -1,24 +1,24 @@
 """The row operations: what each does to a matrix, and how it is named on an arrow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
-from solver.core.formulas import combination, unknown
+from solver.core.formulas import combination
 from solver.core.lines import pen_for
 from solver.core.matrix import Matrix
 from solver.core.notation import Shape
 from solver.core.numbers import Number, is_exact
-from solver.core.style import Pen, Style, terminating_places
-from solver.core.terms import Literal, Term
+from solver.core.style import Pen, Style
+from solver.core.terms import Fixed, Literal, Term
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _WIDEST_REPEATED = 40  # in digits: a wider matrix is not printed again before its arrow
-_EASY = 100  # decimal input is worked in fractions only while their parts stay below this
+_SWAP, _BECOMES = r"\leftrightarrow", r"\leftarrow"
 
 
-def _row(i: int) -> Term:
-    return unknown(f"R_{i + 1}" if i < 9 else f"R_{{{i + 1}}}")
+def _row(i: int) -> Fixed:
+    return Fixed(f"R_{i + 1}" if i < 9 else f"R_{{{i + 1}}}", _ONE)
 
 
 @dataclass(frozen=True)
@@ -81,49 +81,43 @@ def applied(operations: Sequence[Operation], matrix: Matrix) -> Matrix:
     return Matrix(rows)
 
 
+def _shown(terms: Sequence[Term]) -> list[Number]:
+    return [x for term in terms for leaf in term.leaves() if isinstance(leaf, Literal) for x in leaf.shown()]
+
+
 def _pen(style: Style, terms: Sequence[Term]) -> Pen:
-    """All fractions or all decimals."""
-    pen = pen_for(style, terms)
-    shown = [x for term in terms for leaf in term.leaves() if isinstance(leaf, Literal) for x in leaf.shown()]
-    rational = [x for x in shown if isinstance(x, Fraction)]
-    if style.fractions or not pen.exact or all(terminating_places(x) is not None for x in rational):
-        return pen
-    if style.numbers == "exact" or all(x.denominator < _EASY for x in rational):
-        return Pen(replace(style, fractions=True), exact=True)
-    return Pen(style)
+    """One pen for all the numbers of a matrix, or of an arrow."""
+    return pen_for(style, [Literal(Matrix.vector(_shown(terms)), Shape(limit=10**6))])
 
 
 @dataclass(frozen=True)
 class Arrows:
     """A matrix, then an arrow and a matrix for each group of operations. The line says so if anything is rounded."""
 
-    start: Literal
+    start: Literal | None
     moves: Sequence[tuple[Sequence[Operation], Literal]]
-    repeat_start: bool
 
     def latex(self, style: Style) -> str:
         rounded = False
 
-        def written(terms: Sequence[Term]) -> list[tuple[str, int]]:
+        def written(*terms: Term) -> list[str]:
             nonlocal rounded
             pen = _pen(style, terms)
-            shown = (x for term in terms for leaf in term.leaves() if isinstance(leaf, Literal) for x in leaf.shown())
-            rounded = rounded or any(not is_exact(x) or pen.read(x) != x for x in shown)
-            return [(each.latex, each.width) for each in (term.write(pen) for term in terms)]
+            rounded = rounded or any(not is_exact(x) or pen.read(x) != x for x in _shown(terms))
+            return [term.write(pen).latex for term in terms]
 
-        [(start, width)] = written([self.start])
-        parts = [start] if self.repeat_start and width <= _WIDEST_REPEATED else []
+        repeated = self.start and self.start.write(_pen(style, [self.start])).width <= _WIDEST_REPEATED
+        parts = written(self.start) if self.start and repeated else []
         for operations, after in self.moves:
-            terms = [operation.term(True) for operation in operations]
-            pen = _pen(style, terms)
-            if not (pen.exact and pen.style.fractions and style.numbers != "decimal"):
-                terms = [operation.term(False) for operation in operations]
-            labels = r" \\ ".join(
-                rf"{_row(operation.row).write(pen).latex} \left{'right' * isinstance(operation, Swap)}arrow {latex}"
-                for operation, (latex, _) in zip(operations, written(terms), strict=True)
+            pen = _pen(style, [operation.term(True) for operation in operations])
+            fractions = pen.exact and pen.style.fractions and style.numbers != "decimal"
+            results = written(*(operation.term(fractions) for operation in operations))
+            label = r" \\ ".join(
+                f"{_row(operation.row).name} {_SWAP if isinstance(operation, Swap) else _BECOMES} {result}"
+                for operation, result in zip(operations, results, strict=True)
             )
-            label = rf"\substack{{{labels}}}" if len(operations) > 1 else labels
-            parts += [rf"\xrightarrow{{{label}}}", written([after])[0][0]]
+            label = rf"\substack{{{label}}}" if len(operations) > 1 else label
+            parts += [rf"\xrightarrow{{{label}}}", *written(after)]
         return " ".join(parts) + (r" \quad \text{(shown rounded)}" if rounded else "")
 
 

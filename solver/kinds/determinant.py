@@ -1,0 +1,85 @@
+"""The determinant of a square matrix, by cofactors or by row operations."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from solver.core import numbers
+from solver.core.kind import Answer, Draw, Kind, choice, field
+from solver.core.matrix import Matrix
+from solver.core.work import Work
+from solver.steps.determinant import determinant, is_triangular
+from solver.steps.matrices import MatrixInputs, float_determinant, require_square, state_matrix
+from solver.steps.matrix_drawing import best_of, decimals, non_zero, shuffled, typed_rows, unit_lower, upper
+from solver.steps.rank_drawing import of_rank
+
+_SLIPS = {"cofactor_sign": "cofactors", "swap_sign": "row-operations"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs(MatrixInputs):
+    method: str = choice(
+        "auto",
+        "cofactors",
+        "row-operations",
+        help="auto expands by cofactors while a small size or zeros keep that short",
+        cofactor="cofactors",
+        cofactor_expansion="cofactors",
+        laplace="cofactors",
+        row_reduction="row-operations",
+        elimination="row-operations",
+    )
+
+
+def solve(work: Work, inputs: Inputs) -> None:
+    require_square(inputs.matrix, "a determinant")
+    a = state_matrix(work, inputs.matrix).matrix
+    # A key may have been worked by the other method, with that method's errors.
+    method = next((_SLIPS[slip] for slip in _SLIPS if slip in work.slips), inputs.method)
+    result = determinant(work, a, method)
+    step = work.steps[-1]
+    for slip in () if is_triangular(a) else _SLIPS:
+        step.aside("determinant-steps/").slipped(slip)
+    step.ensure(result, "=", a.det())
+    step.cross_check([result], lambda: float_determinant(a))
+    step.answer("determinant", result)
+    work.tell(determinant=result)
+    if not step.claim("singular", result, "=", 0) and step.case("real", all(map(numbers.is_real, a.entries))):
+        step.claim("flips", result, "<", 0)
+        step.claim("preserves", abs(result), "=", 1)
+        work.tell(factor=abs(result))
+    work.conclusion.state(result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeterminantDraw(Draw):
+    size: int = field("count", "the number of rows and of columns", 3, least=2)
+    case: str = choice("invertible", "singular", help="whether the determinant is zero")
+
+
+def _invertible(random: Random, size: int, nice: bool) -> Matrix:
+    if not nice:
+        return decimals(random, size, size)
+    if size > 3:
+        return best_of(4, lambda: shuffled(random, unit_lower(random, size) @ upper(random, size, size)), reach=15)
+    zero = random.randrange(9) if size == 3 else None
+    return Matrix([0 if size * i + j == zero else non_zero(random, 7) for j in range(size)] for i in range(size))
+
+
+def generate(random: Random, draw: DeterminantDraw) -> dict[str, Any]:
+    if draw.case == "singular":
+        return {"matrix": typed_rows(of_rank(random, draw.size, draw.size, draw.size - 1, draw.nice), draw.nice)}
+    while True:
+        if (matrix := _invertible(random, draw.size, draw.nice)).det():
+            return {"matrix": typed_rows(matrix, draw.nice)}
+
+
+KIND = Kind(
+    summary="The determinant of a square matrix, by cofactors or by row operations",
+    inputs=Inputs,
+    answers={"determinant": Answer("the determinant")},
+    solve=solve,
+    draw=DeterminantDraw,
+    generate=generate,
+    asks=("determinant",),
+)
