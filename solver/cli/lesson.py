@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from solver.cli import UNUSABLE_INPUT, complain, paper_option, templates_option
+
+
+@click.command()
+@click.argument("lessons", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where to write.")
+@click.option("--formats", default="html", metavar="LIST", help="html, pdf or html,pdf.  [default: html]")
+@paper_option
+@templates_option
+def command(lessons: tuple[Path, ...], output: Path, formats: str, paper: Any, templates: str | None) -> None:
+    """Build lesson pages, and their index, from Markdown.
+
+    LESSONS are Markdown files or folders of them. `solver new lesson` prints one to start from.
+    """
+    from solver.publish.lessons import build_lessons
+    from solver.render.templates import overridden
+
+    with overridden(templates):
+        site = build_lessons(lessons, output, formats.lower().replace(",", " ").split() or [""], paper=paper or "a4")
+    for name in site.pages:
+        click.echo(click.format_filename(output / name))
+    for error in site.errors:
+        complain(error)
+    if site.errors:
+        raise SystemExit(UNUSABLE_INPUT)

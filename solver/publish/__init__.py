@@ -1,0 +1,1 @@
+"""Problem sets, lessons and exports."""

@@ -1,0 +1,90 @@
+"""The problems that a lesson names in its front matter."""
+
+import keyword
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from solver import kinds
+from solver.core.errors import InputError, excerpt, unknown
+from solver.core.kind import fields_of
+from solver.core.work import Illustration
+from solver.inputs.toml import read_toml
+from solver.problem import Problem
+from solver.render.document import Figure
+from solver.solution import Solution
+
+MOST_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Solved:
+    problem: Problem
+    solution: Solution
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any], base: Path | None) -> "Solved":
+        problem = Problem.of(fields, base=base)
+        return cls(problem, problem.solve())
+
+    def fields_for(self, kind: str) -> dict[str, Any]:
+        return _carried(self.problem.fields, kind)
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        """The figures of the main steps, by the names of their captions' blocks."""
+        found: dict[str, Figure] = {}
+        for step, written in zip(self.solution.work.steps, self.solution.written.steps, strict=True):
+            for display, shown in zip(step.displays, written.body.displays, strict=True):
+                if isinstance(display, Illustration) and isinstance(shown, Figure):
+                    found.setdefault(display.id.split("/")[1], shown)
+        return found
+
+
+def _carried(fields: Mapping[str, Any], kind: str) -> dict[str, Any]:
+    """What still applies when the same data are given to another kind."""
+    if kind == fields.get("kind"):
+        return dict(fields)
+    taken = [*fields_of(kinds.find(kind).inputs), "digits", "numbers"]
+    return {name: value for name, value in fields.items() if name in taken} | {"kind": kind}
+
+
+class Problems:
+    """Each is a problem file, or the fields of one, or those fields added to what comes `from` a file or a problem."""
+
+    def __init__(self, folder: Path, inputs: list[Path]) -> None:
+        self._folder, self._inputs = folder, inputs
+        self._solved: dict[str, Solved] = {}
+
+    def __getitem__(self, name: str) -> Solved:
+        if not self._solved:
+            raise InputError(f"there is no problem {excerpt(name)}", "Add it under `problems` in the front matter.")
+        if name not in self._solved:
+            raise unknown("problem", name, self._solved)
+        return self._solved[name]
+
+    def add(self, name: str, given: Any) -> None:
+        if not (name.isascii() and name.isidentifier()) or keyword.iskeyword(name):
+            raise InputError(f"{excerpt(name)} cannot name a problem", "Use a name such as six_points.")
+        if isinstance(given, list):
+            raise InputError(f"the problem {name!r} is a list", "Give the path of a problem file, or its fields.")
+        own = dict(given) if isinstance(given, dict) else {"from": given}
+        fields, base = self._origin(own.pop("from")) if "from" in own else ({}, self._folder)
+        fields = (_carried(fields, str(own["kind"])) if "kind" in own else fields) | own
+        base = self._folder if "data" in own else base
+        # Noted before it is read, so that a preview can watch a file that is not yet right.
+        if isinstance(data := fields.get("data"), str) and "\n" not in data:
+            self._inputs.append(base / data)
+        self._solved[name] = Solved.of(fields, base)
+
+    def _origin(self, origin: Any) -> tuple[dict[str, Any], Path]:
+        if str(origin).lower().endswith(".toml"):
+            self._inputs.append(path := self._folder / origin)
+            return read_toml(path), path.parent
+        if not str(origin).isidentifier():
+            fix = "Name a .toml file or an earlier problem. A data file goes in `data`, with a `kind`."
+            raise InputError(f"{excerpt(origin)} is not a problem", fix)
+        problem = self[origin].problem
+        return dict(problem.fields), problem.base or self._folder

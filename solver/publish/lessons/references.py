@@ -1,0 +1,194 @@
+"""`{{ six.eigenvalues[1] : 2 }}`: a value from the solver, within an author's words or maths."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from math import isfinite
+from typing import Any
+
+from solver.core import limits, numbers
+from solver.core.dataset import Dataset
+from solver.core.errors import InputError, excerpt, unknown
+from solver.core.lines import pen_for
+from solver.core.matrix import Matrix
+from solver.core.notation import TUPLE
+from solver.core.numbers import Number
+from solver.core.style import Pen, Style, percent_places, write_real
+from solver.core.terms import Literal
+from solver.inputs.numbers import parse_number
+from solver.publish.lessons.problems import Problems, Solved
+from solver.render.document import Math
+from solver.render.phrases import as_text
+
+# LaTeX doubles its braces too, as in \frac{{a}}{2}, so a reference there starts with a space or holds a name and a dot.
+IN_MATHS = re.compile(r"\{\{(?=\s|[^{}\\]*[A-Za-z_]\w*\.[A-Za-z])[^{}\\]*\}\}")
+
+_LONGEST = 200
+_FORMAT = re.compile(r"(?P<exact>exact)|(?P<places>[0-9]{1,2})?(?P<percent>%)?")
+_ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv
+}  # fmt: skip
+_RELATIONS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
+    ast.Eq: operator.eq, ast.NotEq: operator.ne,
+}  # fmt: skip
+_FUNCTIONS: dict[str, Callable[[Any], Any]] = {"sqrt": numbers.sqrt, "abs": abs}
+
+
+def resolve(reference: str, problems: Problems) -> str | Math:
+    """What stands in place of the reference. A `check` leaves nothing, and is refused if it is false."""
+    if not reference.endswith("}}"):
+        raise InputError(f"the reference {excerpt(reference)} is not closed", "End it with }}.")
+    text = " ".join(reference[2:-2].replace("−", "-").split())
+    if len(text) > _LONGEST:
+        raise InputError(f"a reference is past the limit of {_LONGEST} characters", "Shorten it.")
+    expression, _, wanted = map(str.strip, text.removeprefix("check ").partition(":"))
+    reader = _Reader(expression, problems)
+    try:
+        if text.startswith("check "):
+            return reader.check()
+        value = reader.value(reader.tree)
+    except (ArithmeticError, TypeError):
+        fix = "Look for a division by zero, or for complex numbers put in order."
+        raise InputError(f"{excerpt(expression)} has no value", fix) from None
+    return printed(value, wanted, reader.style)
+
+
+def in_maths(reference: str, problems: Problems) -> str:
+    run = resolve(reference, problems)
+    if isinstance(run, Math):
+        return run.latex
+    return rf"\text{{{run}}}" if run.isalpha() else run.replace("−", "-").replace("%", r"\%")
+
+
+def printed(value: Any, wanted: str = "", style: Style | None = None) -> str | Math:
+    """`wanted` is a number of decimal places, a % with or without one, or `exact`."""
+    format, style = _FORMAT.fullmatch(wanted.replace(" ", "")), style or Style()
+    if not format or int(format["places"] or 0) > limits.DIGITS:
+        raise InputError(
+            f"unknown format {excerpt(wanted)}", f"Give up to {limits.DIGITS} places, as in 2, 1% or exact."
+        )
+    if isinstance(value, bool | str | None):
+        return "yes" if value is True else "no" if value is False else value or "none"
+    if isinstance(value, float):
+        return Math(r"\infty")
+    if format["percent"]:
+        share = _number(value)
+        if not numbers.is_real(share):
+            raise InputError("a complex number is not a percentage", "Leave out the %.")
+        places = int(format["places"] or 2)
+        # A part must never read as none or as all.
+        gap = min(abs(share), abs(1 - share)) * 100
+        places = places if not gap or numbers.round_scaled(gap, places) else percent_places(share, 0)
+        latex = write_real(share * 100, places).latex
+        return f"{text}%" if (text := as_text(latex)) else Math(rf"{latex}\%")
+    literal = _literal(value)
+    if format["places"]:
+        pen = Pen(replace(style, digits=int(format["places"]), numbers="decimal"))
+    else:
+        pen = pen_for(replace(style, numbers="exact") if format["exact"] else style, [literal])
+        if format["exact"] and not pen.exact:
+            raise InputError("this value has no exact form short enough to print", "Give decimal places instead.")
+    latex = literal.write(pen).latex
+    return as_text(latex) or Math(latex)
+
+
+def _literal(value: Any) -> Literal:
+    if not _is_list(value):
+        return Literal(value)
+    if not 0 < len(value) <= limits.COLUMNS:
+        raise InputError(f"a list of {len(value):,} entries cannot be printed", "Pick one entry, as in [1].")
+    if not _is_list(value[0]):
+        return Literal(Matrix.vector([_number(_exact(x)) for x in value]), TUPLE)
+    if not all(map(_is_list, value)):
+        raise InputError("some of these vectors do not exist", "Pick one, as in [1].")
+    return Literal(Matrix([[_number(_exact(x)) for x in row] for row in value]))
+
+
+def _is_list(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str)
+
+
+def _exact(value: Any) -> Any:
+    """Long tables of answers hold floats."""
+    return Fraction(str(value)) if isinstance(value, float) and isfinite(value) else value
+
+
+def _number(value: Any) -> Number:
+    if _is_list(value):
+        raise InputError("this needs one number, and was given a list", "Pick an entry, as in [1].")
+    if not isinstance(value, Number):
+        raise InputError(f"this needs a finite number, and was given {excerpt(value)}", "Refer to it on its own.")
+    return value
+
+
+def _values(solved: Solved) -> dict[str, Callable[[], Any]]:
+    """The answers, and the numbers that the problem was given."""
+    values: dict[str, Callable[[], Any]] = {}
+    for name, given in vars(solved.problem.inputs).items():
+        if isinstance(given, Dataset):
+            values |= {name: given.rows, "n": lambda data=given: Fraction(data.n)}  # type: ignore[dict-item]
+        elif isinstance(given, Matrix):
+            values[name] = lambda m=given: m.entries if m.shape[1] == 1 else m.rows  # type: ignore[misc]
+    return values | {name: lambda r=result: r.value for name, result in solved.solution.work.answers.items()}  # type: ignore[misc]
+
+
+class _Reader:
+    """Python's parser only builds the tree. Nothing is run: the few forms below are read, and any other is refused."""
+
+    def __init__(self, text: str, problems: Problems) -> None:
+        self.text, self.problems = text, problems
+        self.style: Style | None = None  # that of the first problem named
+        try:
+            # The parser would print warnings of its own about strings and about a word that touches a number.
+            if re.search(r"[^\w .,\[\]()+*/<>=!-]|\b\d[\d_.]*[^\W\d_e]|\del", text, re.ASCII):
+                raise SyntaxError
+            self.tree = ast.parse(text, mode="eval").body
+        except SyntaxError:
+            raise self._unreadable() from None
+
+    def _unreadable(self) -> InputError:
+        return InputError(f"cannot read the reference {excerpt(self.text)}", "Write it as {{ name.answer[1] : 2 }}.")
+
+    def check(self) -> str:
+        if not isinstance(tree := self.tree, ast.Compare) or any(type(op) not in _RELATIONS for op in tree.ops):
+            raise InputError("a check must compare values", "Write it as {{ check name.answer > 0 }}.")
+        values = [_number(self.value(node)) for node in (tree.left, *tree.comparators)]
+        if not all(_RELATIONS[type(op)](*pair) for op, pair in zip(tree.ops, pairwise(values), strict=True)):
+            shown = " and ".join(run if isinstance(run, str) else run.latex for run in map(printed, values))
+            raise InputError(f"the check {self.text!r} fails, with {shown}", "Reword the sentence to fit the data.")
+        return ""
+
+    def value(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Attribute(ast.Name(name), answer):
+                solved = self.problems[name]
+                self.style, values = self.style or solved.problem.style, _values(solved)
+                if answer not in values:
+                    raise unknown(f"answer of {name!r},", answer, values)
+                return _exact(values[answer]())
+            case ast.Subscript(whole, ast.Tuple(indices)):
+                for index in indices:
+                    whole = ast.Subscript(whole, index)
+                return self.value(whole)
+            case ast.Subscript(whole, ast.Constant(int(index))):
+                entries = self.value(whole)
+                if not _is_list(entries):
+                    raise InputError(f"{ast.unparse(whole)} is not a list", f"Remove [{index}].")
+                if not 1 <= index <= len(entries):
+                    cause = f"{ast.unparse(whole)} has no entry {index}"
+                    raise InputError(cause, f"Entries count from 1, and it has {len(entries):,}.")
+                return _exact(entries[index - 1])
+            case ast.Constant(int() | float()):
+                return parse_number(self.text[node.col_offset : node.end_col_offset])
+            case ast.UnaryOp(ast.USub(), operand):
+                return -_number(self.value(operand))
+            case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
+                return _ARITHMETIC[type(op)](_number(self.value(left)), _number(self.value(right)))
+            case ast.Call(ast.Name(function), [operand], []) if function in _FUNCTIONS:
+                return _FUNCTIONS[function](_number(self.value(operand)))
+        raise self._unreadable()

@@ -1,0 +1,195 @@
+"""A lesson file as front matter and Markdown tokens, each of which knows its line."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline, image, link
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.container import container_plugin
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_inline_dollar
+from mdit_py_plugins.footnote.index import footnote_plugin, footnote_ref
+
+from solver.core.errors import InputError, SolverError, excerpt
+from solver.core.files import decode, read_bytes
+
+MOST_BYTES = 100_000
+MOST_NESTING = 50
+
+_FRONT_MATTER = re.compile(r"---+[ \t]*\n(.*?)(?:^(---+|\.\.\.)[ \t]*$|\Z)", re.DOTALL | re.MULTILINE)
+_SAFE_LINK = re.compile(r"(https?|mailto):|[^:]*([/?#]|$)", re.IGNORECASE)
+_InlineRule = Callable[[StateInline, bool], bool]
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """Place an error on a line of the lesson. Any place that it had, such as a row of a data file, joins its cause."""
+    try:
+        yield
+    except SolverError as error:
+        if error.field or error.file or not error.place.startswith("line "):
+            within = ", ".join(filter(None, (error.file, error.field, error.place)))
+            error.cause = f"{within}: {error.cause}" if within else error.cause
+            error.file, error.field, error.place = "", "", f"line {line}"
+        raise
+
+
+@dataclass
+class Source:
+    front: dict[str, Any] = field(default_factory=dict)  # every value is text, so decimals stay exact
+    lines: dict[tuple[str, ...], int] = field(default_factory=dict)  # of each key, by its path
+    blocks: list[SyntaxTreeNode] = field(default_factory=list)
+
+
+def read_source(path: Path) -> Source:
+    if path.is_file() and path.stat().st_size > MOST_BYTES:
+        raise InputError(
+            f"the file is past the limit of {MOST_BYTES // 1000} KB", "Split the lesson, or move its data to files."
+        )
+    text = re.sub(r"\r\n?", "\n", decode(read_bytes(path)))
+    source = Source()
+    start = len(text) - len(text.lstrip())
+    if front := _FRONT_MATTER.match(text, start):
+        if not front[2]:
+            raise InputError("the front matter is not closed", "End it with a line of ---.", place="line 1")
+        _read_front("\n" * text.count("\n", 0, front.start(1)) + front[1], source)
+        text = "\n" * text.count("\n", 0, front.end()) + text[front.end() :]
+    source.blocks = parse(text)
+    return source
+
+
+def _too_deep(line: int) -> InputError:
+    return InputError(f"the nesting is past the limit of {MOST_NESTING} levels", "Flatten it.", place=f"line {line}")
+
+
+def _read_front(text: str, source: Source) -> None:
+    def plain(node: yaml.Node, path: tuple[str, ...]) -> Any:
+        if isinstance(node, yaml.SequenceNode):
+            return [plain(item, (*path, str(k))) for k, item in enumerate(node.value)]
+        if not isinstance(node, yaml.MappingNode):
+            return node.value
+        fields = {}
+        for key, value in node.value:
+            with at_line(key.start_mark.line + 1):
+                if not isinstance(key, yaml.ScalarNode):
+                    raise InputError("this text starts with a bracket", "Put it in 'single quotes'.")
+                if key.value in fields:
+                    raise InputError(f"{excerpt(key.value)} is given twice", "Remove one.")
+            source.lines[*path, key.value] = key.start_mark.line + 1
+            fields[key.value] = plain(value, (*path, key.value))
+        return fields
+
+    try:
+        # Composing is recursive, and a few aliases can stand for millions of values.
+        depth = 0
+        for event in yaml.parse(text, yaml.BaseLoader):
+            line = event.start_mark.line + 1
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MOST_NESTING:
+                raise _too_deep(line)
+            if isinstance(event, yaml.AliasEvent):
+                fix = "Put the text in 'single quotes', or share data with `from`."
+                raise InputError("a value starts with *, which YAML takes for an alias", fix, place=f"line {line}")
+        root = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
+        mark, fault = getattr(error, "problem_mark", None), getattr(error, "problem", "a character is not allowed")
+        line = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
+        fix = "Indent with spaces, and put text that holds a colon or a backslash in 'single quotes'."
+        raise InputError(f"the front matter is not valid YAML ({fault})", fix, place=f"line {line}") from None
+    if root is not None and not isinstance(root, yaml.MappingNode):
+        raise InputError("the front matter has no fields", "Write lines such as `title: Eigenvalues`.", place="line 2")
+    source.front = plain(root, ()) if root else {}
+
+
+def parse(text: str) -> list[SyntaxTreeNode]:
+    """The blocks of some Markdown. Raw HTML stays text, and so does a link that could run a script."""
+    tokens, lines = _markdown().parse(text), text.split("\n")
+    for token in tokens:
+        if token.type == "container_block_open" and token.map:
+            # The plugin lets the end of the file close a block.
+            token.meta["closed"] = "".join(lines[token.map[1] :][:1]).strip("> \t").startswith(token.markup)
+    return _tree(tokens, 1)
+
+
+def parse_line(text: str, line: int) -> list[SyntaxTreeNode]:
+    """A title or a summary."""
+    return _tree(_markdown().parseInline(text), line)[0].children
+
+
+def _tree(tokens: list[Token], first_line: int) -> list[SyntaxTreeNode]:
+    def depth(token: Token) -> int:
+        return max((child.level + depth(child) for child in token.children or ()), default=0)
+
+    for token in tokens:
+        if depth(token) > MOST_NESTING:
+            raise _too_deep(first_line + (token.map[0] if token.map else 0))
+    return SyntaxTreeNode(tokens).children
+
+
+def _limit_blocks(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    if state.level > MOST_NESTING:
+        raise _too_deep(line + 1)
+    return False
+
+
+def _limit_brackets(state: StateInline, silent: bool) -> bool:
+    if state.level > MOST_NESTING and state.src[state.pos] in "![":
+        raise InputError(
+            f"brackets nest past the limit of {MOST_NESTING} levels in {excerpt(state.src)}", "Close them."
+        )
+    return False
+
+
+def _reference(state: StateInline, silent: bool) -> bool:
+    """`{{ … }}`. One that is not closed runs to the end of the paragraph, where it is refused."""
+    if not state.src.startswith("{{", state.pos):
+        return False
+    end = state.src.find("}}", state.pos, state.posMax)
+    end = state.posMax if end < 0 else end + 2
+    if not silent:
+        state.push("reference", "", 0).content = state.src[state.pos : end]
+    state.pos = end
+    return True
+
+
+def _placed(rule: _InlineRule) -> _InlineRule:
+    """The rule, noting how many lines into its paragraph each of its tokens starts."""
+
+    def placed(state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        if matched := rule(state, silent):
+            for token in state.tokens[count:]:
+                token.meta.setdefault("down", state.src.count("\n", 0, start))
+        return matched
+
+    return placed
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    # Past its own limit the parser drops text without a word, so ours is met first.
+    made = MarkdownIt("js-default", {"typographer": True, "maxNesting": 2 * MOST_NESTING}).disable("replacements")
+    made.validateLink = lambda url: bool(_SAFE_LINK.match(url))  # type: ignore[method-assign]
+    made.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
+    made.use(footnote_plugin, inline=False, move_to_end=False)
+    made.use(container_plugin, "block", validate=lambda *_: True)
+    made.block.ruler.before("table", "limit", _limit_blocks)
+    made.inline.ruler.before("text", "limit", _limit_brackets)
+    made.inline.ruler.before("escape", "reference", _placed(_reference))
+    rules: dict[str, _InlineRule] = {
+        "math_inline": math_inline_dollar(allow_space=False, allow_digits=False, allow_double=True),
+        "footnote_ref": partial(footnote_ref, always_match=True),
+        "link": link,
+        "image": image,
+    }
+    for name, rule in rules.items():
+        made.inline.ruler.at(name, _placed(rule))
+    return made
