@@ -6,6 +6,7 @@ from functools import reduce
 from math import gcd, lcm
 
 from solver.core import numbers
+from solver.core.errors import InputError
 from solver.core.formulas import dot, norm, sqrt, total
 from solver.core.matrix import Matrix
 from solver.core.numbers.surd import surd_parts
@@ -15,6 +16,11 @@ from solver.core.work import Step
 _LARGEST_WHOLE = 9_999  # past this, whole numbers are no kinder than fractions
 _MOST_SQUARES = 5
 _MOST_SPELLED_OUT = 3  # projections in one line
+
+
+def undecidable(question: str) -> InputError:
+    cause = f"these entries are too involved to decide exactly {question}"
+    return InputError(cause, "Use fewer different surds and π, or give decimals.", field="matrix")
 
 
 def bold(letter: str, place: int) -> str:
@@ -76,6 +82,8 @@ def _tidied(step: Step, remainder: Term, place: int) -> Symbol | None:
     step.tell(scale=scale)
     rescaled = step.case("rescaled", scale != 1)
     if step.case("nothing_remains", not any(remainder.matrix.entries)):
+        if not all(map(numbers.is_exact, remainder.matrix.entries)):
+            raise undecidable("whether a vector depends on the others")
         step.let(None, remainder)
         return None
     if rescaled and not isinstance(remainder, Symbol):
@@ -93,3 +101,9 @@ def normalise(step: Step, vector: Symbol, name: str) -> Symbol:
     if step.aside("gram-schmidt/start").slipped("not_normalising") or length.number == 1:
         return step.let(name, vector)
     return step.let(name, 1 / length * vector)
+
+
+def normalise_all(step: Step, vectors: Sequence[Symbol], letter: str, first: int = 0) -> list[Symbol]:
+    """Unit vectors named with `letter`. After the first few, the arithmetic goes into a sub-step."""
+    rest = step.step("gram-schmidt/others") if len(vectors) > _MOST_SPELLED_OUT else step
+    return [normalise(rest if k else step, v, bold(letter, first + k)) for k, v in enumerate(vectors)]

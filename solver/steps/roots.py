@@ -34,17 +34,22 @@ class Root:
 
     @property
     def symbol(self) -> Symbol:
-        return Symbol(root_name(self.place), self.value)
+        return Symbol(root_name(self.place), digits(self.value))
 
     @property
     def with_repeats(self) -> Symbol:
         """Named as λ₂ = λ₃, to be stated."""
         names = [root_name(k) for k in self.places]
-        return Symbol(" = ".join(names if len(names) < 4 else [names[0], r"\cdots", names[-1]]), self.value)
+        return Symbol(" = ".join(names if len(names) < 4 else [names[0], r"\cdots", names[-1]]), digits(self.value))
 
 
 def root_name(place: int) -> str:
     return rf"\lambda_{{{place + 1}}}"
+
+
+def digits(x: Number) -> Number:
+    """For printing: a number that is exact only in terms of a named root says more as a decimal."""
+    return numbers.to_ball(x) if isinstance(x, numbers.Algebraic) else x
 
 
 def repeated(roots: Sequence[Root]) -> list[Symbol]:
@@ -55,6 +60,11 @@ def repeated(roots: Sequence[Root]) -> list[Symbol]:
 def is_short(values: Sequence[Number], width: int = 8) -> bool:
     """Whether a person could write these numbers out and calculate with them."""
     return all((written := write_exact(x, False)) and written.width <= width for x in values)
+
+
+def fit_a_title(roots: Sequence[Root]) -> bool:
+    values = [digits(root.value) for root in roots for _ in root.places]
+    return len(values) <= 4 and is_short(values, 10)
 
 
 def in_order(roots: Sequence[Root]) -> list[Root]:
@@ -81,7 +91,7 @@ def find_roots(at: Step, coefficients: Sequence[Number]) -> list[Root]:
     factors = numbers.factorise(coefficients)
     roots = in_order([Root(x, power, factor) for factor, power in factors for x in _roots_of(factor)])
     lead, rest = coefficients[0], make_monic(coefficients)
-    linear = sorted((root for root in roots if len(root.factor) == 2), key=lambda r: (abs(r.value), r.place))
+    linear = sorted((root for root in roots if len(root.factor) == 2), key=_ease)
     taken: Factors = []
     if len(rest) > 2 and not rest[-1]:
         zero = linear.pop(0)
@@ -112,6 +122,11 @@ def find_roots(at: Step, coefficients: Sequence[Number]) -> list[Root]:
     return roots
 
 
+def _ease(root: Root) -> tuple[bool, Number, int]:
+    """The order in which a person tries roots: 0 and 1, then the smallest."""
+    return root.value not in (0, 1), abs(root.value), root.place
+
+
 def _is_biquadratic(factor: Polynomial) -> bool:
     return len(factor) == 5 and not any(factor[1::2]) and all(isinstance(c, Fraction) for c in factor)
 
@@ -135,7 +150,7 @@ def _divide_out(
     at: Step, coefficients: Sequence[Number], taken: Factors, rest: Polynomial, linear: list[Root]
 ) -> tuple[Polynomial, list[Root]]:
     """Divide by λ − r for each root r until a quadratic is left, and return it with the roots still in it."""
-    step = at.step("roots/test", degree=len(rest) - 1, first=linear[0].value)
+    step = at.step("roots/test", degree=len(rest) - 1, first=linear[0].value, negated=coefficients[0] == -1)
     rational = [c for c in rest if isinstance(c, Fraction)]
     if step.case("rational_terms", len(rational) == len(rest)):
         scale = lcm(*(c.denominator for c in rational))
@@ -191,8 +206,7 @@ def _quadratic(at: Step, p: Polynomial, own: list[Root], whole: bool) -> dict[in
     discriminant = working.let(
         r"\Delta", step.slip("quadratic_sign", right=b**2 - 4 * c, wrong=b**2 + 4 * c), exact=True
     )
-    centre = step.slip("root_sign", right=-b, wrong=b)
-    formulas = [(centre + sqrt(discriminant)) / 2, (centre - sqrt(discriminant)) / 2]
+    formulas = _either_side(step.slip("root_sign", right=-b, wrong=b), sqrt(discriminant))
     values = [working.let(root_name(k), formula, exact=True).number for k, formula in zip(ends, formulas, strict=True)]
     step.ensure(Literal(values[0]), "=", own[0].value)
     if by_eye:
@@ -207,11 +221,14 @@ def _quadratic(at: Step, p: Polynomial, own: list[Root], whole: bool) -> dict[in
     return dict(zip(ends, values, strict=True))
 
 
+def _either_side(centre: Term, offset: Term) -> list[Term]:
+    return [(centre + offset) / 2, (centre - offset) / 2] if centre.number else [offset / 2, -(offset / 2)]
+
+
 def _biquadratic(at: Step, p: Polynomial, own: list[Root]) -> None:
     step, b, c = at.step("roots/biquadratic"), Symbol("b", p[2]), Symbol("c", p[4])
     step.equation(polynomial(p[::2], unknown("t")), equals=0)
-    offset = sqrt(b**2 - 4 * c)
-    squares = [step.let("t_{1}", (-b + offset) / 2, exact=True), step.let("t_{2}", (-b - offset) / 2, exact=True)]
+    squares = [step.let(f"t_{{{k}}}", x, exact=True) for k, x in enumerate(_either_side(-b, sqrt(b**2 - 4 * c)), 1)]
     for root in own:
         formula = next(x for square in squares for x in (sqrt(square), -sqrt(square)) if x.number == root.value)
         step.let(root_name(root.place), formula, exact=True)
@@ -231,7 +248,7 @@ def _locate(at: Step, p: Polynomial, own: list[Root], whole: bool) -> None:
             with step.side_by_side():
                 step.state(*(Symbol(f"f({end})", value) for end, value in ends.items()))
                 step.write(f" < {root_name(root.place)} < ".join(ends))
-    step.state(*(Symbol(root.with_repeats.name, numbers.to_ball(root.value)) for root in own))
+    step.state(*(root.with_repeats for root in own))
 
 
 def _sign_change(p: Polynomial, root: Number) -> dict[str, Number]:

@@ -1,0 +1,114 @@
+"""The eigenvalues and eigenvectors of a square matrix."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from solver.core import numbers
+from solver.core.formulas import product, total
+from solver.core.kind import Answer, Compare, Kind, choice
+from solver.core.terms import Symbol
+from solver.core.work import Step, Work
+from solver.steps import characteristic, eigenvectors, roots
+from solver.steps.determinant import between_bars, in_one_line
+from solver.steps.eigenvectors import Eigenspace
+from solver.steps.elimination import triangulate
+from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix
+from solver.steps.matrix_drawing import typed_rows
+from solver.steps.plane_map import can_draw, plane_map
+from solver.steps.spectral_drawing import SpectralDraw, with_spectrum
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs(MatrixInputs):
+    characteristic: str = choice(
+        "A-lambdaI", "lambdaI-A", help="whose determinant is the characteristic polynomial", convention=True
+    )
+
+
+def solve(work: Work, inputs: Inputs) -> None:
+    require_square(inputs.matrix, "eigenvalues")
+    a = state_matrix(work, inputs.matrix)
+    step, size = work.step("eigen/invariants"), a.matrix.shape[0]
+    trace = step.let(r"\operatorname{tr} A", total(a.matrix[i, i] for i in range(size)), exact=True)
+    if 1 < size < BY_HAND:
+        determinant = in_one_line(step, between_bars(a.matrix), r"\det A")
+    else:
+        determinant = step.let(r"\det A", a.matrix.det())
+    step.claim("singular", determinant, "=", 0)
+    step.answer("trace", trace)
+    step.answer("determinant", determinant)
+
+    if step.slipped("row_reduced_first"):
+        a = Symbol("A", triangulate(step.aside(), a.matrix, "first").matrix)
+    coefficients, found = characteristic.eigenvalues(work, a, inputs.characteristic == "lambdaI-A")
+    values = [symbol.number for symbol in roots.repeated(found)]
+    work.steps[1].answer("characteristic_polynomial", coefficients)
+    work.steps[-1].answer("eigenvalues", values)
+
+    spaces = eigenvectors.eigenspaces(work, a, found)
+    eigenvectors.record(work.steps[-1], inputs.matrix, spaces)
+    complete = eigenvectors.count_vectors(work, spaces)
+    work.steps[-1].answer("diagonalizable", complete)
+    if not work.replaying:
+        _check(work.step("eigen/check"), a, spaces, trace, determinant)
+        _describe(work, a, spaces)
+
+
+def _check(step: Step, a: Symbol, spaces: list[Eigenspace], trace: Symbol, determinant: Symbol) -> None:
+    eigenvectors.verify(step, a, spaces)
+    values = [Symbol(x.name, roots.digits(x.number)) for x in roots.repeated([space.root for space in spaces])]
+    for formula, known in ((total(values), trace), (product(values), determinant)):
+        # Among decimals of wildly different sizes a sum can lose everything, and would then show nothing.
+        if len(values) > 1 and formula.value == known.value:
+            step.let(str(known.name), formula, substitute=len(values) <= 6)
+    pairs = [(space.root.symbol, v) for space in spaces for v in space.vectors]
+    small, rest = a.matrix.shape[0] <= BY_HAND, step.aside()
+    if small and len(pairs) > 1:
+        rest = step.step("eigen/others", others=len(pairs) - 1)
+    for k, (value, vector) in enumerate(pairs if small else pairs[:1]):
+        where, image = rest if k else step, a @ vector
+        if image.value == (value * vector).value:
+            with where.side_by_side():
+                where.let(None, image, substitute=small)
+                where.let(None, value * vector, substitute=small)
+
+
+def _describe(work: Work, a: Symbol, spaces: list[Eigenspace]) -> None:
+    found = [space.root for space in spaces]
+    real = [space for space in spaces if numbers.is_real(space.root.value)]
+    values = [symbol.number for symbol in roots.repeated(found)]
+    work.case("real_matrix", all(map(numbers.is_real, a.matrix.entries)))
+    work.case("all_real", len(real) == len(spaces))
+    work.case("symmetric", a.matrix == a.matrix.H)
+    work.case("listed", roots.fit_a_title(found))
+    work.tell(values=values, distinct=len(found), real=[space.root.symbol for space in real])
+    if can_draw(a.matrix):
+        directions = [v.matrix for space in real for v in space.vectors]
+        arrows = list(zip(directions, ("eigen/first", "eigen/second"), strict=False))
+        step = work.step("eigen/picture")
+        step.figure("eigen/plane", lambda: plane_map(a.matrix, arrows, lines=True))
+    for space in spaces:
+        work.conclusion.state(space.root.with_repeats, *space.vectors)
+
+
+def generate(random: Random, draw: SpectralDraw) -> dict[str, Any]:
+    return {"matrix": typed_rows(with_spectrum(random, draw), draw.nice)}
+
+
+KIND = Kind(
+    summary="The eigenvalues and eigenvectors of a square matrix",
+    inputs=Inputs,
+    answers={
+        "trace": Answer("the sum of the diagonal"),
+        "determinant": Answer("the determinant"),
+        "characteristic_polynomial": Answer("the coefficients of det(A − λI), highest power first"),
+        "eigenvalues": Answer("descending, each as often as it is a root", Compare.EIGENVALUES),
+        "eigenvectors": Answer("one for each eigenvalue, or null where there are no more", Compare.EIGENVECTORS),
+        "diagonalizable": Answer("whether the eigenvectors make a basis, over the complex numbers", Compare.TRUTH),
+    },
+    solve=solve,
+    draw=SpectralDraw,
+    generate=generate,
+    asks=("eigenvalues", "eigenvectors", "diagonalizable"),
+)

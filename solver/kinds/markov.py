@@ -1,0 +1,240 @@
+"""A Markov chain: its steady state, whether it gets there, and where it is after k steps."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+from solver.core import limits, numbers
+from solver.core.errors import InputError
+from solver.core.formulas import total
+from solver.core.kind import Answer, Compare, Draw, Kind, choice, field
+from solver.core.matrix import Matrix
+from solver.core.plot import Mark, Plot, Role
+from solver.core.terms import Literal, Symbol
+from solver.core.work import Step, Word, Work
+from solver.steps import chains, characteristic, eigenvectors, powers, roots
+from solver.steps.gram_schmidt import bold, whole_scale
+from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix
+from solver.steps.matrix_drawing import typed_entries, typed_rows
+
+_STEPS_SHOWN = 4
+_STEPS_DRAWN = (8, 30)
+_ROLES: tuple[Role, ...] = ("first", "second", "third", "data")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs(MatrixInputs):
+    start: Matrix | None = field("vector", "the probability of each state at the start, or a count for each", None)
+    steps: int | None = field(
+        "count", "find the state after this many; with no start, the power", None, most=limits.POWER
+    )
+    sums: str | None = field(
+        "choice",
+        "which add up to 1; if unset, the columns when they do",
+        None,
+        choices=("columns", "rows"),
+        convention=True,
+    )
+
+
+def solve(work: Work, inputs: Inputs) -> None:
+    require_square(inputs.matrix, "a steady state")
+    by_rows = work.case("by_rows", chains.stochastic_lines(inputs.matrix, inputs.sums) == "rows")
+    with work.question.side_by_side():
+        p = typed = state_matrix(work, inputs.matrix, "P")
+        start = None if inputs.start is None else _state_start(work, inputs.start, p.matrix.shape[0])
+    step = work.step("markov/read")
+    if by_rows:
+        p = step.let("M", p.T, substitute=False)
+    classes = chains.closed_classes(p.matrix)
+    transient = [k for k in range(1, p.matrix.shape[0] + 1) if not any(k in each.states for each in classes)]
+    unique = work.case("unique", len(classes) == 1)
+    settles = work.case("settles", all(each.period == 1 for each in classes))
+    work.case("positive", all(p.matrix.entries))
+    work.tell(M=p, classes=classes, transient=transient, k=inputs.steps, started=start is not None)
+
+    step = work.step("markov/steady")
+    states = _steady_states(step, Symbol(p.name, p.matrix.T) if step.slipped("wrong_side") else p)
+    steady = states[0] if unique or start is None else _mixture(work.step("markov/mixture"), p, states, start)
+    step.ensure(len(states), "=", len(classes))
+    step.ensure(p @ steady, "=", steady)
+    step.answer("steady_state", steady.matrix.entries, null_space=[(x - states[0]).matrix.entries for x in states[1:]])
+    work.tell(steady=steady, shares=steady.matrix.entries)
+    work.case("listed", len(p.matrix.rows) <= BY_HAND and roots.is_short(steady.matrix.entries, 4))
+
+    spaces = _spectrum(work, p)
+    step = work.step("markov/converge")
+    step.answer("converges", settles)
+    inner = [abs(roots.digits(space.root.value)) for space in spaces if space.root.value != 1]
+    step.tell(rate=max(inner, default=Fraction(0)))
+    work.conclusion.state(*states, *([] if steady in states else [steady]))
+    work.conclusion.state(*(space.root.with_repeats for space in spaces))
+
+    if start is not None and 1 < len(p.matrix.rows) <= len(_ROLES):
+        step.figure("markov/course", lambda: _course(p.matrix, start.matrix, inputs.steps or 0))
+    if inputs.steps is not None:
+        work.conclusion.state(_after(work.step("markov/after"), typed, p, start, inputs.steps))
+
+
+def _state_start(work: Work, start: Matrix, size: int) -> Symbol:
+    if len(start.entries) != size:
+        cause = f"the chain has {size} state{'s' * (size > 1)}, and the start gives a number for {len(start.entries)}"
+        raise InputError(cause, "Give one number for each state.", field="start")
+    chains.require_non_negative(start, "start")
+    if not any(start.entries):
+        raise InputError("the start is all zeros", "Put the chain in at least one state.", field="start")
+    work.question.write(r"\mathbf{x}_{0}", "=", start, exact=True)
+    work.tell(population=total(start.entries).number)
+    return Symbol(r"\mathbf{x}_{0}", start)
+
+
+def _steady_states(step: Step, p: Symbol) -> list[Symbol]:
+    """One for each closed class: those classes do not overlap, so each free variable belongs to one of them."""
+    basis = eigenvectors.null_vectors(step, f"{p.name} - I", p.matrix - Matrix.identity(p.matrix.shape[0]))
+    states = []
+    for k, vector in enumerate(sorted(basis, key=lambda v: [not x for x in v.entries])):
+        whole = Literal(vector * whole_scale(vector))
+        parts = [x for x in whole.matrix.entries if x]
+        size = total(parts) if len(parts) <= BY_HAND else Literal(total(parts).value)
+        formula = whole if size.value == 1 or step.slipped("not_summing_to_one") else 1 / size * whole
+        states.append(step.let(bold("q", k) if len(basis) > 1 else r"\mathbf{q}", formula, exact=True))
+    return states
+
+
+def _mixture(step: Step, p: Symbol, states: list[Symbol], start: Symbol) -> Symbol:
+    """The steady state that this start leads to. A left eigenvector for 1 measures something that no step changes."""
+    left = Matrix.from_columns((p.matrix.T - Matrix.identity(p.matrix.shape[0])).null_space()).T
+    scale = (left @ Matrix.from_columns(state.matrix for state in states)).inverse()
+    assert scale is not None
+    chances = step.let("H", scale @ left)
+    population = total(start.matrix.entries).number
+    weights = step.let(
+        r"\mathbf{c}", chances @ start if population == 1 else 1 / Literal(population) * (chances @ start)
+    )
+    parts = [
+        Symbol(f"c_{{{k + 1}}}", c) * state
+        for k, (c, state) in enumerate(zip(weights.matrix.entries, states, strict=True))
+    ]
+    return step.let(r"\mathbf{q}", total(parts), substitute=len(parts) <= BY_HAND)
+
+
+def _spectrum(work: Work, p: Symbol) -> list[eigenvectors.Eigenspace]:
+    step = work.step("markov/eigenvalues")
+    _, found = characteristic.eigenvalues(step, p)
+    step.state(*(root.with_repeats for root in found))
+    step.answer("eigenvalues", roots.repeated(found))
+    step = work.step("markov/eigenvectors")
+    # The eigenvalue 1 comes first, and its working has just been shown.
+    spaces = eigenvectors.eigenspaces(step.aside(), p, found[:1]) + eigenvectors.eigenspaces(step, p, found[1:])
+    step.state(*(vector for space in spaces for vector in space.vectors))
+    step.case("full_set", all(len(space.basis) == space.root.multiplicity for space in spaces))
+    eigenvectors.record(step, p.matrix, spaces)
+    eigenvectors.verify(step, p, spaces)
+    return spaces
+
+
+def _after(step: Step, typed: Symbol, p: Symbol, start: Symbol | None, k: int) -> Symbol:
+    if start is None:
+        result = step.let(f"P^{{{k}}}", powers.power(typed.matrix, k))
+        step.answer("power", result)
+        return result
+    matrix = Symbol(p.name, p.matrix.T) if step.slipped("wrong_side") else p
+    state = start
+    if step.case("one_at_a_time", k <= _STEPS_SHOWN):
+        for i in range(1, k + 1):
+            state = step.let(rf"\mathbf{{x}}_{{{i}}}", matrix @ state, substitute=len(p.matrix.rows) <= BY_HAND)
+    else:
+        power = step.let(f"{p.name}^{{{k}}}", powers.power(matrix.matrix, k))
+        state = step.let(rf"\mathbf{{x}}_{{{k}}}", power @ start, substitute=False)
+    step.ensure(total(state.matrix.entries), "=", total(start.matrix.entries))
+    step.answer("state", state.matrix.entries)
+    return state
+
+
+def _course(matrix: Matrix, start: Matrix, steps: int) -> Plot:
+    floats, states = matrix.to_numpy(), [(start / total(start.entries).number).to_numpy()]
+    for _ in range(min(max(steps, _STEPS_DRAWN[0]), _STEPS_DRAWN[1])):
+        states.append(floats @ states[-1])
+    marks = [
+        Mark("curve", [(k, float(state[i, 0])) for k, state in enumerate(states)], role, Word(f"markov/state_{i + 1}"))
+        for i, role in enumerate(_ROLES[: len(floats)])
+    ]
+    return Plot(marks, Word("markov/step_axis"), Word("markov/share_axis"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChainDraw(Draw):
+    size: int = field("count", "states", 3, least=2)
+    case: str = choice("regular", "absorbing", "periodic", "reducible", help="the structure of the chain")
+    steps: int = field("count", "steps to ask for from a start; 0 asks for none", 2, most=limits.POWER)
+
+
+def _shares(random: Random, whole: int, count: int, least: int = 1) -> list[int]:
+    """`whole` cut into `count` parts of at least `least`, which is 0 or 1."""
+    stretched = whole + count * (1 - least)
+    cuts = [0, *sorted(random.sample(range(1, stretched), count - 1)), stretched]
+    return [b - a - 1 + least for a, b in pairwise(cuts)]
+
+
+def _regular(random: Random, size: int, whole: int) -> list[list[int]]:
+    """Columns that are one common column plus a triangular matrix, whose diagonal then holds the other eigenvalues."""
+    own = random.randint(2, whole - size)
+    common = _shares(random, whole - own, size)
+    triangle = [_shares(random, own, j + 1, 0) + [0] * (size - j - 1) for j in range(size)]
+    return [[x + y for x, y in zip(common, column, strict=True)] for column in triangle]
+
+
+def _columns(random: Random, draw: ChainDraw, whole: int) -> list[list[int]]:
+    size, half = draw.size, draw.size // 2
+    if draw.case == "regular":
+        return _regular(random, size, whole) if draw.nice else [_shares(random, whole, size) for _ in range(size)]
+    if draw.case == "periodic":
+        return [
+            [0] * half + _shares(random, whole, size - half)
+            if j < half
+            else _shares(random, whole, half) + [0] * (size - half)
+            for j in range(size)
+        ]
+    traps = 1 if draw.case == "absorbing" else 2
+    return [[whole * (i == j) for i in range(size)] if j < traps else _shares(random, whole, size) for j in range(size)]
+
+
+def generate(random: Random, draw: ChainDraw) -> dict[str, Any]:
+    whole = 10 if draw.nice and draw.size <= 5 else 100
+    for _ in range(20):
+        columns, order = _columns(random, draw, whole), random.sample(range(draw.size), draw.size)
+        matrix = Matrix([Fraction(columns[j][i], whole) for j in order] for i in order)
+        factors = numbers.factorise(matrix.charpoly())
+        steady = (matrix - Matrix.identity(draw.size)).null_space()[0]
+        kind = (
+            len(factors) == draw.size
+            and matrix.det()
+            and total((steady * whole_scale(steady, None)).entries).number < 50
+        )
+        if (kind or not draw.nice or draw.size > 3 or draw.case == "reducible") and matrix != matrix.T:
+            break
+    fields: dict[str, Any] = {"matrix": typed_rows(matrix, nice=False)}
+    if draw.steps:
+        at = random.randrange(draw.size)
+        fields |= {"start": typed_entries(Fraction(i == at) for i in range(draw.size)), "steps": draw.steps}
+    return fields
+
+
+KIND = Kind(
+    summary="The steady state of a Markov chain, whether it converges, and its state after k steps",
+    inputs=Inputs,
+    answers={
+        "steady_state": Answer("probabilities that a step leaves alone; of several, the start's", Compare.SOLUTION),
+        "eigenvalues": Answer("descending, each as often as it is a root", Compare.EIGENVALUES),
+        "eigenvectors": Answer("those of the matrix whose columns add up to 1", Compare.EIGENVECTORS),
+        "converges": Answer("whether the chain settles from every start", Compare.TRUTH),
+        "state": Answer("the state after `steps` steps from `start`"),
+        "power": Answer("the matrix to the power `steps`, if there is no start"),
+    },
+    solve=solve,
+    draw=ChainDraw,
+    generate=generate,
+    asks=("steady_state", "eigenvalues", "converges", "state", "power"),
+)

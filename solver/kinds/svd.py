@@ -1,0 +1,146 @@
+"""The singular value decomposition, from the eigenvectors of AᵀA."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from solver.core import numbers
+from solver.core.errors import InputError
+from solver.core.formulas import inner_product, sqrt
+from solver.core.kind import Answer, Compare, Draw, Kind, field
+from solver.core.matrix import Matrix
+from solver.core.terms import Symbol
+from solver.core.work import Step, Work
+from solver.steps import characteristic, eigenvectors, roots
+from solver.steps.eigenvectors import Eigenspace
+from solver.steps.factors import ensure_product, magnitude, multiply_back
+from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise, whole_scale
+from solver.steps.matrices import BY_HAND, MatrixInputs, state_matrix
+from solver.steps.matrix_drawing import best_of, decimals, non_zero, typed_rows
+from solver.steps.plane_map import can_draw, plane_map
+from solver.steps.spectral_drawing import frame
+
+
+def solve(work: Work, inputs: MatrixInputs) -> None:
+    a = state_matrix(work, inputs.matrix)
+    rows, columns = a.matrix.shape
+    work.case("real_matrix", all(map(numbers.is_real, a.matrix.entries)))
+    gram = work.step("svd/gram").let("B", a.H @ a, substitute=max(rows, columns) <= BY_HAND)
+    _, found = characteristic.eigenvalues(work, gram)
+
+    step = work.step("svd/values")
+    squares = roots.repeated(found)[: min(rows, columns)]
+    forgotten = step.slipped("no_square_root")
+    with step.side_by_side():
+        shown = [Symbol(x.name, roots.digits(x.number)) for x in squares]
+        sigmas = [step.let(rf"\sigma_{{{k + 1}}}", x if forgotten else sqrt(x)) for k, x in enumerate(shown)]
+    rank = sum(bool(x.number) for x in squares)
+    exact = [x.number for x in sigmas]
+    step.answer("singular_values", exact if work.replaying else lambda: [numbers.sqrt(x.number) for x in squares])
+    step.answer("rank", rank)
+    step.cross_check(sigmas, lambda: _numpy_values(a.matrix), magnitude(a.matrix))
+    work.case("full_rank", rank == len(squares))
+    work.case("listed", len(exact) < BY_HAND and roots.is_short(exact))
+    work.tell(rank=rank, sigmas=sigmas, values=exact)
+
+    spaces = eigenvectors.eigenspaces(work, gram, found, "y")
+    right = eigenvectors.orthonormal(work, spaces, "v")
+    left = _images(work.step("svd/images"), a, spaces, right[:rank], sigmas) if rank else []
+    if rank < rows:
+        left += _completion(work.step("svd/complete", missing=rows - rank), a, rank)
+
+    step = work.step("svd/assemble")
+    u, v = (Symbol(name, Matrix.from_columns(x.matrix for x in part)) for name, part in (("U", left), ("V", right)))
+    sigma = Symbol(r"\Sigma", Matrix([exact[i] if i == j else 0 for j in range(columns)] for i in range(rows)))
+    step.state(u, sigma, v)
+    ensure_product(step, [u.H, u], Matrix.identity(rows))
+    ensure_product(step, [v.H, v], Matrix.identity(columns))
+    multiply_back(step, [u, sigma, v.H], a.matrix)
+    step.answer("u", u, matrix=a.matrix)
+    step.answer("v", step.slip("transposed", right=v.matrix, wrong=v.matrix.T), matrix=a.matrix)
+    if can_draw(a.matrix):
+        arrows = [(right[0].matrix, "svd/first"), (right[1].matrix, "svd/second")]
+        work.step("svd/picture").figure("svd/plane", lambda: plane_map(a.matrix, arrows, lines=False))
+    work.conclusion.state(u, sigma, v)
+
+
+def _numpy_values(matrix: Matrix) -> Any:
+    import numpy as np
+
+    return np.linalg.svd(matrix.to_numpy(), compute_uv=False)
+
+
+def _images(step: Step, a: Symbol, spaces: list[Eigenspace], right: list[Symbol], sigmas: list[Symbol]) -> list[Symbol]:
+    """u = Av/σ."""
+    simple = {space.root.place: space.basis[0] for space in spaces if len(space.basis) == 1}
+    rest = step.step("svd/others") if len(right) >= BY_HAND else step
+    left = []
+    for k, (v, sigma) in enumerate(zip(right, sigmas, strict=False)):
+        where, formula = rest if k else step, 1 / sigma * (a @ v)
+        if k in simple and not all(map(numbers.is_exact, v.matrix.entries)) and not step.work.replaying:
+            # A small σ cancels most of the digits of Av, so multiply while the eigenvector is still exact.
+            image = (a.matrix @ simple[k]).map(numbers.to_ball)
+            left.append(Symbol(bold("u", k), image / numbers.sqrt(inner_product(image, image))))
+            where.state(Symbol(rf"{left[-1].name} = \frac{{1}}{{{sigma.name}}} A {v.name}", left[-1]))
+        else:
+            left.append(where.let(bold("u", k), formula, substitute=max(a.matrix.shape) <= BY_HAND))
+    return left
+
+
+def _completion(step: Step, a: Symbol, rank: int) -> list[Symbol]:
+    """An orthonormal basis of what is perpendicular to the columns of A."""
+    name = r"A^{\mathsf{T}}" if a.matrix.H == a.matrix.T else "A^{*}"
+    basis = eigenvectors.null_vectors(step, name, a.matrix.H)
+    vectors = [Symbol(bold("n", k), x * whole_scale(x)) for k, x in enumerate(basis, rank)]
+    step.state(*vectors)
+    if len(vectors) > 1:
+        vectors = [w for w in orthogonalise(step, vectors, rank) if w is not None]
+        step.state(*vectors)
+    return normalise_all(step, vectors, "u", rank)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SVDDraw(Draw):
+    rows: int = field("count", "rows", 3, least=2)
+    columns: int = field("count", "columns", 2, least=2)
+    rank: int | None = field("count", "non-zero singular values; by default as many as can be", None, least=1)
+
+
+def generate(random: Random, draw: SVDDraw) -> dict[str, Any]:
+    rank = draw.rank or min(draw.rows, draw.columns)
+    if rank > min(draw.rows, draw.columns):
+        raise InputError(f"a {draw.rows}×{draw.columns} matrix cannot have rank {rank}", "Lower it.", field="rank")
+
+    def one() -> Matrix:
+        """Σ c uvᵀ over two frames has the singular values |c| ‖u‖ ‖v‖."""
+        while True:
+            u, v = (Matrix.from_columns(frame(random, size, rank)) for size in (draw.rows, draw.columns))
+            c = Matrix.diagonal(non_zero(random, 2) for _ in range(rank))
+            squares = u.T @ u @ v.T @ v @ c @ c
+            if rank > BY_HAND or len({squares[k, k] for k in range(rank)}) == rank:
+                return u @ c @ v.T
+
+    def measured() -> Matrix:
+        if rank == min(draw.rows, draw.columns):
+            return decimals(random, draw.rows, draw.columns)
+        return decimals(random, draw.rows, rank) @ Matrix.from_columns(frame(random, draw.columns, rank)).T
+
+    while (matrix := best_of(12, one, 7) if draw.nice else measured()).rank() != rank:
+        pass
+    return {"matrix": typed_rows(matrix, draw.nice)}
+
+
+KIND = Kind(
+    summary="The singular value decomposition A = UΣVᵀ",
+    inputs=MatrixInputs,
+    answers={
+        "singular_values": Answer("descending, as many as the shorter side, zeros included", Compare.LEADING),
+        "u": Answer("the left singular vectors as columns of a square matrix", Compare.FACTOR),
+        "v": Answer("the right singular vectors as columns of a square matrix (V, not its transpose)", Compare.FACTOR),
+        "rank": Answer("the number of singular values that are not zero"),
+    },
+    solve=solve,
+    draw=SVDDraw,
+    generate=generate,
+    asks=("singular_values", "u", "v", "rank"),
+)

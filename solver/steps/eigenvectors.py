@@ -1,0 +1,225 @@
+"""A basis of each eigenspace: by row reduction, by symmetry with another root, or as polynomials in λ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+from solver.core import numbers
+from solver.core.formulas import det, dot, polynomial
+from solver.core.matrix import Matrix
+from solver.core.numbers import Number
+from solver.core.numbers.surd import radical_in
+from solver.core.terms import Literal, Symbol
+from solver.core.work import Step, Word
+from solver.steps.characteristic import collected, shifted
+from solver.steps.determinant import is_triangular, minor
+from solver.steps.elimination import row_reduce
+from solver.steps.factors import magnitude
+from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise, undecidable, whole_scale
+from solver.steps.matrices import BY_HAND
+from solver.steps.roots import LAMBDA, Root, digits, is_short, root_name
+from solver.steps.row_operations import marked
+from solver.steps.solution_sets import read_off
+
+_MOST_REDUCED = 5  # past this size, one row reduction for every eigenvalue would fill a booklet
+_WIDEST_COEFFICIENT = 24
+
+Entries = tuple[Number, ...]
+
+
+@dataclass(frozen=True)
+class Eigenspace:
+    root: Root
+    basis: list[Matrix]
+    letter: str
+    printable: bool = True  # False where the exact entries would fill pages
+
+    @property
+    def vectors(self) -> list[Symbol]:
+        """The basis as it is printed."""
+        return [Symbol(bold(self.letter, k), v.map(digits)) for k, v in enumerate(self.basis, self.root.place)]
+
+    @property
+    def reported(self) -> list[Matrix | None]:
+        """One for each repeat of the root, and None where there are no more."""
+        known = self.basis if self.printable else [v.map(numbers.to_ball) for v in self.basis]
+        return [*known, *[None] * self.root.multiplicity][: self.root.multiplicity]
+
+
+def null_vectors(step: Step, name: str, matrix: Matrix) -> list[Matrix]:
+    """Row reduce in sub-steps, print the result, and read off a basis of the null space."""
+    if max(matrix.shape) > _MOST_REDUCED:
+        reduced, pivots = matrix.rref()
+        step.write(name, r"\longrightarrow", marked(reduced.map(digits), None, *enumerate(pivots)))
+        return reduced.null_space()
+    reduction = row_reduce(step, matrix)
+    if reduction.operations:
+        step.write(name, "=", matrix, r"\longrightarrow", reduction.shown)
+    else:
+        step.write(name, "=", reduction.shown)
+    return read_off(step, reduction)
+
+
+def eigenspaces(at: Step, a: Symbol, roots: Sequence[Root], letter: str = "v") -> list[Eigenspace]:
+    found: dict[int, Eigenspace] = {}
+    size = a.matrix.shape[0]
+    for root in roots:
+        if root.place in found:
+            continue
+        if root.multiplicity > 1 and not numbers.is_exact(root.value):
+            raise undecidable("how many eigenvectors a repeated eigenvalue has")
+        family = [each for each in roots if each.factor is root.factor]
+        if root.multiplicity == 1 and len(root.factor) > (3 if size <= _MOST_REDUCED else 2):
+            spaces = _from_cofactors(at, a, family, letter)
+        else:
+            spaces = [_by_symmetry(at, a, root, found) or by_reduction(at, a, root, letter, first=not found)]
+        found |= {space.root.place: space for space in spaces}
+    return [found[root.place] for root in roots if root.place in found]
+
+
+def by_reduction(at: Step, a: Symbol, root: Root, letter: str, first: bool) -> Eigenspace:
+    step = at.step("eigenvectors/reduce", M=a, root=root.symbol, times=root.multiplicity)
+    step.case("first_eigenspace", first)
+    step.claim("zero_eigenvalue", root.value, "=", 0)
+    step.case("complex_eigenvalue", not numbers.is_real(root.value))
+    name = f"{a.name} - {root_name(root.place)} I"
+    basis = null_vectors(step, name, a.matrix - Matrix.identity(a.matrix.shape[0]) * root.value)
+    scales = [whole_scale(v, None) if v.is_rational else whole_scale(v) for v in basis]
+    step.case("scaled_up", any(scale != 1 for scale in scales))
+    space = Eigenspace(root, [v * scale for v, scale in zip(basis, scales, strict=True)], letter)
+    step.tell(dimension=len(basis), size=a.matrix.shape[0])
+    step.state(*space.vectors)
+    return space
+
+
+def _by_symmetry(at: Step, a: Symbol, root: Root, found: dict[int, Eigenspace]) -> Eigenspace | None:
+    """A change of sign that leaves the matrix alone, of i or of a square root, carries one eigenspace to another."""
+    value = root.value
+    if is_complex := not numbers.is_real(value) and all(map(numbers.is_real, a.matrix.entries)):
+        change = numbers.conjugate
+    elif isinstance(value, numbers.Surd) and a.matrix.is_rational and len(root.factor) == 3:
+
+        def change(x: Number | int) -> Number:
+            return x.flipped(radical_in(value.terms)) if isinstance(x, numbers.Surd) else numbers.to_number(x)
+
+    else:
+        return None
+    for other in found.values():
+        if other.root.factor is root.factor and change(other.root.value) == value:
+            step = at.step("eigenvectors/conjugate", M=a, root=root.symbol, other=other.root.symbol)
+            step.case("complex_eigenvalue", is_complex)
+            space = Eigenspace(root, [v.map(change) for v in other.basis], other.letter)
+            step.state(*space.vectors)
+            return space
+    return None
+
+
+def _cofactors(matrix: Matrix, characteristic: list[Number], row: int) -> list[Entries]:
+    """Those of one row of A − λI, each as its coefficients, by Horner's rule on the adjugate."""
+    size = matrix.shape[0]
+    unit = Matrix.vector((-1) ** (size - 1) * (i == row) for i in range(size))
+    columns = [unit]
+    for c in characteristic[1:-1]:
+        columns.append(matrix @ columns[-1] + unit * c)
+    return list(Matrix.from_columns(columns).rows)
+
+
+def _from_cofactors(at: Step, a: Symbol, roots: list[Root], letter: str) -> list[Eigenspace]:
+    """The cofactors of a row solve (A − λI)x = 0 at every root at once. They can vanish, but not those of every row."""
+    size, characteristic = a.matrix.shape[0], a.matrix.charpoly()
+    spaces: list[Eigenspace] = []
+    for row in range(size):
+        entries = _cofactors(a.matrix, characteristic, row)
+        values = [Matrix.vector(numbers.value_at(p, root.value) for p in entries) for root in roots]
+        served = [(root, v) for root, v in zip(roots, values, strict=True) if any(v.entries)]
+        if not served:
+            continue
+        step = at.step("eigenvectors/cofactors", M=a, row=row + 1, served=[root.symbol for root, _ in served])
+        step.tell(again="cofactors_explained" in at.work.facts)
+        at.work.tell(cofactors_explained=True)
+        printable = step.case("polynomials_fit", is_short([c for p in entries for c in p], _WIDEST_COEFFICIENT))
+        lines = step if size <= BY_HAND or not printable else step.step("eigenvectors/polynomials")
+        for j, p in enumerate(entries if printable else ()):
+            if size <= BY_HAND:
+                cofactor = det(minor(shifted(a.matrix), row, j))
+                cofactor = -cofactor if (row + j) % 2 else cofactor
+                lines.write(rf"x_{{{j + 1}}}(\lambda)", "=", cofactor, "=", collected(cofactor))
+            else:
+                lines.write(rf"x_{{{j + 1}}}(\lambda)", "=", polynomial(p, LAMBDA))
+        stated = []
+        for root, vector in served:
+            shift = max(numbers.exponent(abs(numbers.to_ball(x))) for x in vector.entries if x)
+            shift = 0 if -3 < shift < 4 else shift
+            spaces.append(Eigenspace(root, [vector * Fraction(10) ** -shift], letter, printable))
+            [v], scale = spaces[-1].vectors, f"10^{{{-shift}}} " if shift else ""
+            stated.append(Symbol(rf"{v.name} = {scale}\mathbf{{x}}({root_name(root.place)})", v.value))
+        step.state(*stated)
+        if not (roots := [root for root, v in zip(roots, values, strict=True) if not any(v.entries)]):
+            break
+    return spaces
+
+
+def count_vectors(at: Step, spaces: Sequence[Eigenspace]) -> bool:
+    """Set each eigenvalue's two multiplicities side by side, and say whether the eigenvectors make a basis."""
+    short = [space.root.symbol for space in spaces if len(space.basis) < space.root.multiplicity]
+    found, size = sum(len(space.basis) for space in spaces), sum(space.root.multiplicity for space in spaces)
+    step = at.step("eigenvectors/count", size=size)
+    at.work.tell(short=short, found=found)
+    if step.case("has_repeats", len(spaces) < size):
+        header = [Word(f"eigenvectors/{word}") for word in ("eigenvalue", "algebraic", "geometric")]
+        step.table(header, lambda: [[s.root.symbol, s.root.multiplicity, len(s.basis)] for s in spaces])
+    return step.case("diagonalizable", not short)
+
+
+def verify(step: Step, a: Symbol, spaces: Sequence[Eigenspace]) -> None:
+    """Av = λv exactly, and NumPy agrees that each A − λI is singular: a test that rounding cannot upset."""
+    for space in () if step.work.replaying else spaces:
+        step.ensure(len(space.basis), ">", 0)
+        for vector in space.basis:
+            step.ensure(a.matrix @ vector, "=", vector * space.root.value)
+
+    def distances_from_singular() -> list[object]:
+        import numpy as np
+
+        floats = a.matrix.to_numpy()
+        return [np.linalg.norm(floats - complex(s.root.value) * np.eye(len(floats)), -2) for s in spaces]
+
+    step.cross_check([Literal(0)] * len(spaces), distances_from_singular, scale=magnitude(a.matrix))
+
+
+def orthonormal(at: Step, spaces: Sequence[Eigenspace], letter: str) -> list[Symbol]:
+    """Unit eigenvectors at right angles, for a matrix whose eigenspaces are at right angles already."""
+    vectors: list[Symbol] = []
+    for space in spaces:
+        if len(space.basis) == 1:
+            vectors += space.vectors
+            continue
+        step = at.step("eigenvectors/within", root=space.root.symbol, dimension=len(space.basis))
+        basis = Matrix.from_columns(space.basis)
+        products = basis.H @ basis
+        if step.case("already_square", is_triangular(products)):
+            step.state(*(Symbol(dot(v, w), 0) for v, w in list(combinations(space.vectors, 2))[:6]))
+            vectors += space.vectors
+            continue
+        square = [w for w in orthogonalise(step, space.vectors, space.root.place) if w is not None]
+        step.state(*square)
+        vectors += square
+    return normalise_all(at.step("eigenvectors/normalise", several=len(spaces) > 1), vectors, letter)
+
+
+def misplaced(step: Step, vectors: list[Entries]) -> list[Entries]:
+    """A full list of eigenvectors, through the forks for writing them down wrongly."""
+    forks = step.aside("eigenvectors/count")
+    if forks.slipped("eigenvectors_from_rows"):
+        vectors = list(Matrix(vectors).columns)
+    return forks.slip("mismatched_order", right=vectors, wrong=vectors[::-1])
+
+
+def record(step: Step, matrix: Matrix, spaces: Sequence[Eigenspace]) -> None:
+    """The answer `eigenvectors`: one for each eigenvalue in turn."""
+    vectors = [None if v is None else v.entries for space in spaces for v in space.reported]
+    known = [v for v in vectors if v is not None]
+    values = [space.root.value for space in spaces for _ in space.root.places]
+    answer = misplaced(step, known) if len(known) == len(vectors) else vectors
+    step.answer("eigenvectors", answer, eigenvalues=values, matrix=matrix)
