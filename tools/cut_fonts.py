@@ -73,7 +73,9 @@ def tuned(font: TTFont) -> TTFont:
     # Some arrowheads have their connectors the wrong way round, so Chromium would not stretch the arrows.
     for construction in table.MathVariants.HorizGlyphConstruction:
         for part in construction.GlyphAssembly.PartRecords if construction.GlyphAssembly else ():
-            part.StartConnectorLength = part.EndConnectorLength = max(part.StartConnectorLength, part.EndConnectorLength)
+            part.StartConnectorLength = part.EndConnectorLength = max(
+                part.StartConnectorLength, part.EndConnectorLength
+            )
     # Primes are drawn small and raised, and would be again as superscripts. A vector's arrow has no width to centre.
     for character, (scale, drop) in {"′": (1.45, 560), "″": (1.45, 560), "‴": (1.45, 560), "\u20d7": (1, 0)}.items():
         name = font.getBestCmap()[ord(character)]

@@ -63,7 +63,7 @@ def chain(latex: str) -> list[list[str]]:
         if depth == 0 and not in_bars:
             infix = (token in _RELATIONS or token in _SIGNS) and previous not in _NEED_OPERAND
             if infix or after_quad or previous == ",":
-                members[-1].append(lead + latex[start:offset] + ("" if infix or after_quad else "{}"))
+                members[-1].append(lead + latex[start:offset] + ("{}" if previous == "," else ""))
                 if after_quad or token in _RELATIONS:
                     members.append([])
                 start, lead = offset, "{}" if infix else ""
@@ -76,6 +76,16 @@ def chain(latex: str) -> list[list[str]]:
         after_quad = False
     members[-1].append(lead + latex[start:])
     return members
+
+
+def statements(latex: str) -> list[list[list[str]]]:
+    """The chain's members, grouped into the statements that a `\\quad` sets apart. These are the best breaks."""
+    found: list[list[list[str]]] = [[]]
+    for member in chain(latex):
+        found[-1].append(member)
+        if member[-1].removesuffix("{}").rstrip().endswith(tuple(_QUADS)):
+            found.append([])
+    return [statement for statement in found if statement]
 
 
 def factors(term: str) -> list[str]:
@@ -94,9 +104,14 @@ def factors(term: str) -> list[str]:
 
 
 def pieces(latex: str) -> list[list[str]]:
-    """A displayed formula as `<math>` elements that a line may wrap between, grouped by member of the chain."""
+    """A displayed formula as `<math>` elements that a line may wrap between, in groups best kept together.
+
+    A group is a member of the chain or, in a row of several statements, a statement.
+    """
+    row = statements(latex)
+    groups = row[0] if len(row) == 1 else [[term for member in each for term in member] for each in row]
     try:
-        members = [[to_mathml(term, True) for term in member] for member in chain(latex)]
+        members = [[to_mathml(term, True) for term in member] for member in groups]
     except InputError:
         # The whole is either sound, or names its fault in the author's own terms.
         members = [[to_mathml(latex, True)]]

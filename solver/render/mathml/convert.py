@@ -17,6 +17,8 @@ _ROW_SPACE = re.compile(r"\\\\\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
 _TEXT = re.compile(r"\\text[a-z]{0,2}\{(?:\\.|\{\}|[^\\{}])*\}")
 _ESCAPE_AND_SPACE = re.compile(r"(\\[%&#$_{}]) ")
 _MTEXT = re.compile(r"<mtext>[^<]*")
+# After `,\ ` it would space a sign as if it were binary.
+_SPACE_BEFORE_SIGN = re.compile(r"(?<=[,;=])\s*\\ (?=\s*[-+])")
 # Chromium draws no <menclose>.
 _BOX = '<mrow style="border: 0.05em solid currentcolor;padding: 0.2em;">'
 _ENCLOSURE = re.compile(r'<menclose notation="([^"]*)">')
@@ -46,6 +48,7 @@ def to_mathml(latex: str, display: bool = False) -> str:
     if definition := _DEFINITION.search(latex):
         raise fault(latex, f"the definition {definition[0]}", "Write the command out where it is used.")
     source = _TEXT.sub(lambda text: _ESCAPE_AND_SPACE.sub(r"\1\\ ", text[0]), _ROW_SPACE.sub(r"\\\\", latex))
+    source = _SPACE_BEFORE_SIGN.sub(r"\\;", source)
     try:
         mathml = _CONVERTER.convert_with_local_state(source, displaystyle=display)
     except LatexError as error:
@@ -53,6 +56,8 @@ def to_mathml(latex: str, display: bool = False) -> str:
         raise fault(latex, cause[:1].lower() + cause[1:]) from None
     except UnicodeError:
         raise fault(latex, "a broken character") from None
+    if "\\\\" in latex and "<mtable" not in mathml:
+        raise fault(latex, r"a line break (\\) outside any environment", r"Put the lines in \begin{aligned}.")
     if "<menclose" in mathml:
         if set(_ENCLOSURE.findall(mathml)) != {"box"}:
             raise fault(latex, "a stroke or mark that cannot be drawn", r"Use \boxed or \underline.")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ UNITS = 1000
 FONT: Any = uharfbuzz.Font(uharfbuzz.Face((FOLDER / "SolverMath-Regular.ttf").read_bytes()))
 CONSTANTS: dict[str, float] = {each.name: FONT.get_math_constant(each) / UNITS for each in uharfbuzz.OTMathConstant}
 AXIS = CONSTANTS["AXIS_HEIGHT"]
+_UNSEEN = re.compile("[\u2061-\u2063\ufe00\ufe01]")  # invisible operators and variation selectors
 
 
 class Run(NamedTuple):
@@ -23,6 +25,7 @@ class Run(NamedTuple):
 
     glyphs: tuple[tuple[int, str], ...]
     size: float
+    visible: bool = True
 
 
 class Outline(NamedTuple):
@@ -71,6 +74,12 @@ def rule(width: float, height: float) -> Box:
 
 
 @cache
+def unseen(text: str) -> Box:
+    """Text that is copied but not printed, and takes no room."""
+    return Box(parts=[(0, 0, Run(tuple((FONT.get_nominal_glyph(ord(c)), c) for c in text), 0.3, visible=False))])
+
+
+@cache
 def styled(character: str, style: str) -> str:
     """The character in a mathematical alphabet such as ITALIC, if it has a form there."""
     if (character, style) == ("h", "ITALIC"):
@@ -82,8 +91,10 @@ def styled(character: str, style: str) -> str:
         return character
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Bold and italic letters as the ordinary ones that a reader would search for."""
+    text = _UNSEEN.sub("", text)
     return "".join(unicodedata.normalize("NFKC", c) if c >= "\U0001d400" or c in "ℎ\xa0" else c for c in text)
 
 
@@ -102,7 +113,7 @@ def _glyph(glyph: int, text: str, size: float) -> Box:
 
 @lru_cache(maxsize=4096)
 def text_box(text: str, size: float) -> Box:
-    text = unicodedata.normalize("NFC", re.sub("[\u2061-\u2063\ufe00\ufe01]", "", re.sub(r"\s", " ", text)))
+    text = unicodedata.normalize("NFC", _UNSEEN.sub("", re.sub(r"\s", " ", text)))
     glyphs = [FONT.get_nominal_glyph(ord(character)) for character in text]
     if not glyphs:
         return Box()
@@ -147,7 +158,7 @@ def stretched(character: str, length: float, size: float, *, upright: bool) -> B
     fixed = sum(part.full_advance - overlap for part in parts if not part.flags) + overlap
     repeats = max(0, ceil((wanted - fixed) / sum(part.full_advance - overlap for part in parts if part.flags)))
     parts = [part for part in parts for _ in range(repeats if part.flags else 1)]
-    joins = [min(a.end_connector_length, b.start_connector_length) for a, b in zip(parts, parts[1:], strict=False)]
+    joins = [min(a.end_connector_length, b.start_connector_length) for a, b in pairwise(parts)]
     spare = (sum(part.full_advance for part in parts) - wanted) / max(len(joins), 1)
     # One part carries the text, so that a tall bracket is copied once.
     carrier = next((index for index, part in enumerate(parts) if not part.flags), 0)

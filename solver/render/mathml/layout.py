@@ -7,15 +7,16 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from solver.render.mathml.convert import fault
-from solver.render.mathml.glyphs import AXIS, CONSTANTS, Box, Placed, gather, rule, stretched, styled, text_box
+from solver.render.mathml.glyphs import AXIS, CONSTANTS, Box, Placed, gather, rule, stretched, styled, text_box, unseen
 from solver.render.mathml.tree import FENCES, LARGE, core_operator, em, members, parse, styles
 
 _SIZES = (1.0, 0.7, 0.55)
 _LINE = 0.05
 _LONGEST = 1000  # em; a stretched bracket is built part by part
 _ATTRIBUTES = frozenset(
-    "display displaystyle scriptlevel style mathvariant lspace rspace stretchy symmetric form minsize maxsize "
-    "movablelimits largeop accent accentunder linethickness width height depth id".split()  # noqa: SIM905
+    {"display", "displaystyle", "scriptlevel", "style", "mathvariant", "id", "width", "height", "depth", "lspace"}
+    | {"rspace", "stretchy", "symmetric", "form", "minsize", "maxsize", "movablelimits", "largeop"}
+    | {"accent", "accentunder", "linethickness"}
 )
 _SIDES = ("left", "right", "top", "bottom")
 _PROPERTIES = frozenset(
@@ -26,15 +27,11 @@ _PROPERTIES = frozenset(
 
 class Style(NamedTuple):
     display: bool
-    level: int = 0
+    size: float = 1.0
     cramped: bool = False  # under a bar, where superscripts sit lower
 
-    @property
-    def size(self) -> float:
-        return _SIZES[min(self.level, 2)]
-
     def script(self, cramped: bool = False) -> "Style":
-        return Style(False, self.level + 1, cramped or self.cramped)
+        return Style(False, _SIZES[1] if self.size == 1 else _SIZES[2], cramped or self.cramped)
 
     def constant(self, name: str, in_display: str = "") -> float:
         return CONSTANTS[in_display if in_display and self.display else name] * self.size
@@ -44,7 +41,7 @@ class _UnsupportedError(Exception):
     pass
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def lay_out(latex: str, display: bool) -> Box:
     try:
         return _box(parse(latex, display), Style(display))
@@ -58,13 +55,15 @@ def width(latex: str, display: bool = True) -> float:
 
 
 def _box(element: Element, style: Style) -> Box:
+    if element.tag == "mn" and not element.attrib:  # most of our maths
+        return text_box(element.text or "", style.size)
     if attributes := element.attrib:
         if not _ATTRIBUTES.issuperset(attributes):
             raise _UnsupportedError(f"the setting {min(attributes.keys() - _ATTRIBUTES)!r}")
         if "displaystyle" in attributes:
             style = style._replace(display=attributes["displaystyle"] == "true")
         if "scriptlevel" in attributes:
-            style = style._replace(level=int(attributes["scriptlevel"]))
+            style = style._replace(size=_SIZES[min(int(attributes["scriptlevel"]), 2)])
     if element.tag not in _ELEMENTS:
         raise _UnsupportedError(f"the construct <{element.tag}>")
     box = _ELEMENTS[element.tag](element, style)
@@ -170,7 +169,8 @@ def _row(element: Element, style: Style) -> Box:
 
 
 def _space(element: Element, style: Style) -> Box:
-    return Box(*(em(element.get(name, "0")) * style.size for name in ("width", "height", "depth")))
+    across, up, down = (em(element.get(name, "0")) * style.size for name in ("width", "height", "depth"))
+    return Box(across, up, down)
 
 
 def _padded(element: Element, style: Style) -> Box:
@@ -203,7 +203,17 @@ def _fraction(element: Element, style: Style) -> Box:
         down = constant("FRACTION_DENOMINATOR_SHIFT_DOWN", "FRACTION_DENOMINATOR_DISPLAY_STYLE_SHIFT_DOWN")
         up, down = max(up, axis + gap + top.descent), max(down, gap + bottom.ascent - axis)
         bar = [(margin, axis - half, rule(across - 2 * margin, 2 * half))]
+        top, bottom = _copied(top, element[0], "/"), _copied(bottom, element[1], "")
     return gather(across, ((across - top.width) / 2, up, top), *bar, ((across - bottom.width) / 2, -down, bottom))
+
+
+def _copied(box: Box, element: Element, ending: str) -> Box:
+    """Half of a fraction, with unseen signs so that a fifth is copied as 1/5 and not as 15."""
+    opening, closing = ("(", f"){ending}") if element.tag in ("mrow", "mfrac") else ("", ending)
+    parts = (
+        [(-0.1, 0, unseen(opening))] * bool(opening) + [(0, 0, box)] + [(box.width, 0, unseen(closing))] * bool(closing)
+    )
+    return Box(box.width, box.ascent, box.descent, parts)
 
 
 def _radical(element: Element, style: Style) -> Box:

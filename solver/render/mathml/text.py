@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -10,13 +10,14 @@ from xml.etree.ElementTree import Element
 from rich.cells import cell_len
 
 from solver.core.errors import InputError
-from solver.render.mathml.wrap import fit
 from solver.render.mathml.glyphs import plain
 from solver.render.mathml.tree import FENCES, INVISIBLE, em, members, parse, styles
+from solver.render.mathml.wrap import fit
 
 _RAISED = dict(zip("0123456789+−=()Tnikj′″‴∘∗*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵀⁿⁱᵏʲ′″‴°**", strict=True)) | {"⊤": "ᵀ"}
 _LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,", strict=True))
 _COMBINING = dict(zip("¯ˆ˜˙¨ˇ˘→", "\u0304\u0302\u0303\u0307\u0308\u030c\u0306\u20d7", strict=True))
+_SCRIPTED = ("msub", "msup", "msubsup")
 _INFIX = frozenset("+−±=←↔→")
 # Top, middle and bottom.
 _TALL = {"(": "⎛⎜⎝", ")": "⎞⎟⎠", "[": "⎡⎢⎣", "]": "⎤⎥⎦", "{": "⎧⎨⎩", "}": "⎫⎬⎭", "|": "│││"}
@@ -55,32 +56,29 @@ def _drawn(latex: str) -> Block:
     return _beside([Block(["  "]), block]) if latex.startswith("{}") else block
 
 
-def _spaced(row: Element, write: Callable[[Element], Block]) -> list[Block]:
-    """The children of a row, with a space wherever print would leave a clear one."""
-    blocks, gap = [], 0.0
-    row_members = members(row)
-    for index, (child, _, before, after) in enumerate(row_members):
-        if child.tag == "mspace":
+def _spaced(row: Element) -> Iterator[tuple[str, Element, str]]:
+    """The children of a row, each with the text before and after it: a space wherever print leaves a clear one."""
+    gap, last = 0.0, len(row) - 1
+    for index, (child, _, before, after) in enumerate(members(row)):
+        tag, left, right = child.tag, "", ""
+        if tag == "mspace":
             gap += em(child.get("width", "0"))
             continue
-        block = write(child)
-        # Beside another factor, 1/2 x would be misread.
-        if child.tag == "mfrac" and "linethickness" not in child.attrib:
-            neighbours = [member.element for member in row_members[max(index - 1, 0) : index + 2]]
-            if any(other is not child and _binds(other, after=other is neighbours[-1]) for other in neighbours):
-                block = Block([f"({block.lines[0]})"])
-        # Print drops these spaces in small type, but text has only one size.
-        if child.tag == "mo" and child.text in _INFIX and index and _binds(row[index - 1], after=False):
-            before = after = 0.2
-        # And √2x would be.
-        if child.tag == "msqrt" and index + 1 < len(row) and row[index + 1].tag != "mo":
-            after = 0.2
+        if tag == "mo":
+            # Print drops these spaces in small type, but text has only one size.
+            if not before and not gap and index and child.text in _INFIX and _binds(row[index - 1], after=False):
+                before = after = 0.2
+        elif tag == "mfrac" and "linethickness" not in child.attrib:
+            # Beside another factor, 1/2x would be misread.
+            if (index and _binds(row[index - 1], after=False)) or (index < last and _binds(row[index + 1], after=True)):
+                left, right = "(", ")"
+        elif tag == "msqrt" and index < last and row[index + 1].tag != "mo":
+            after = 0.2  # and so would √2x
+        elif tag in _SCRIPTED and index < last and row[index + 1].tag != "mo" and _scripts(child)[:1] in ("_", "^"):
+            after = 0.2  # and S_xyz
         gap += before
-        if gap > 0.15:
-            blocks.append(Block([" " * (1 if gap < 0.9 else 3)]))
-        blocks.append(block)
+        yield ("" if gap < 0.15 else " " if gap < 0.9 else "   ") + left, child, right
         gap = after
-    return blocks
 
 
 def _binds(neighbour: Element, after: bool) -> bool:
@@ -104,6 +102,7 @@ def _script(element: Element, alphabet: dict[str, str], mark: str) -> str:
     return mark + (text if text.isalnum() and (mark == "_" or len(text) == 1) else f"({spaced})")
 
 
+@lru_cache(maxsize=256)
 def _scripts(element: Element) -> str:
     below, above = (_LOWERED, "_"), (_RAISED, "^")
     kinds = [above] if element.tag in ("msup", "mover") else [below, above]
@@ -113,7 +112,7 @@ def _scripts(element: Element) -> str:
 def _line(element: Element) -> str:
     match element.tag:
         case "mi" | "mn" | "mo" | "mtext":
-            return "" if element.text in INVISIBLE else plain("".join(element.itertext())).replace("\ufe00", "")
+            return plain("".join(element.itertext()) if len(element) else element.text or "")
         case "mphantom":
             return ""
         case "mfrac" if element.get("linethickness") == "0":
@@ -144,7 +143,7 @@ def _line(element: Element) -> str:
         case "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover":
             base = element[0]
             return (_grouped(base) if base.tag in ("mfrac", "msqrt") else _line(base)) + _scripts(element)
-    text = "".join(block.lines[0] for block in _spaced(element, lambda child: Block([_line(child)]))).strip(" ")
+    text = "".join([before + _line(child) + after for before, child, after in _spaced(element)]).strip(" ")
     text = text.replace(". . .", "…")
     return f"⟦{text}⟧" if "border" in styles(element.get("style", "")) else text
 
@@ -154,7 +153,7 @@ def _block(element: Element) -> Block:
         return _grid(element)
     if element.find(".//mtable") is None:
         return Block([_line(element)])
-    if element.tag in ("msub", "msup", "msubsup"):
+    if element.tag in _SCRIPTED:
         base = _block(element[0])
         return _beside([base, Block([_scripts(element)], base.baseline)])
     if element.tag == "mover":
@@ -169,7 +168,7 @@ def _block(element: Element) -> Block:
         return Block([_padded(line, across, 0.5) for line in above + base.lines], len(above) + base.baseline)
     if element.tag not in ("math", "mrow", "mtd"):
         return Block([_line(element)])
-    blocks = _spaced(element, _block)
+    blocks = [b for before, child, after in _spaced(element) for b in (Block([before]), _block(child), Block([after]))]
     tallest = max(blocks, key=lambda block: len(block.lines))
     if element.tag == "mrow" and element[0].text in FENCES | INVISIBLE and len(tallest.lines) > 1:
         blocks = [_fence(block.lines[0], tallest) if block.lines[0] in _TALL else block for block in blocks]
@@ -177,7 +176,7 @@ def _block(element: Element) -> Block:
 
 
 def _fence(symbol: str, content: Block) -> Block:
-    top, middle, bottom = _TALL[symbol]
+    top, middle, bottom = tuple(_TALL[symbol])
     inner = [middle] * (len(content.lines) - 2)
     if symbol in "{}":
         inner = [middle if index == len(inner) // 2 else "⎪" for index in range(len(inner))]

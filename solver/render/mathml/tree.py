@@ -30,6 +30,8 @@ class Member(NamedTuple):
     after: float = 0
 
 
+# A formula is read twice running, for its layout and for its alt text.
+@lru_cache(maxsize=32)
 def parse(latex: str, display: bool) -> Element:
     try:
         root = fromstring(to_mathml(latex, display))
@@ -60,12 +62,13 @@ def core_operator(element: Element) -> Element | None:
     return None
 
 
+@lru_cache(maxsize=512)
 def members(row: Element) -> list[Member]:
     # A row that is itself an operator is spaced by the row around it.
     spaced = row.tag != "mrow" or core_operator(row) is None
     found = []
     for index, child in enumerate(row):
-        operator = core_operator(child)
+        operator = core_operator(child) if len(child) or child.tag == "mo" else None
         if operator is None or not spaced:
             found.append(Member(child, operator))
             continue
@@ -79,6 +82,7 @@ def members(row: Element) -> list[Member]:
 _EM_PER_UNIT = {"em": 1, "ex": 0.47, "pt": 0.1, "px": 0.075, "mm": 0.283, "cm": 2.83, "in": 7.2}
 
 
+@lru_cache(maxsize=256)
 def em(length: str) -> float:
     """A CSS length in em, taking type to be 10 pt."""
     return 0 if length == "0" else float(length[:-2].removesuffix("r")) * _EM_PER_UNIT[length[-2:]]

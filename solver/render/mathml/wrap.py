@@ -1,10 +1,12 @@
 """A displayed formula broken into lines of a given width. Nothing is shrunk or cut off."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from functools import reduce
+from itertools import accumulate, groupby, pairwise
 
-from solver.render.mathml.breaks import chain, factors, outer_tokens
+from solver.render.mathml.breaks import factors, outer_tokens, statements
 from solver.render.mathml.convert import fault
 from solver.render.mathml.layout import width
 
@@ -34,20 +36,42 @@ def fit(latex: str, max_em: float, measure: Callable[[str], float] = width) -> l
 
     if fits(latex):
         return [latex]
-    lines = [""]
-    for member in chain(latex):
-        whole = "".join(_joined("", term) if index else term for index, term in enumerate(member))
-        # A member is broken only if it is too wide for a line of its own.
-        for term in [whole] if fits(whole) else [part for term in member for part in _narrowed(term, fits)]:
-            if term and lines[-1] and fits(longer := _joined(lines[-1], term)):
-                lines[-1] = longer
-            else:
-                lines.append(term)
-    return [line.strip(" \n") + " " * line.rstrip(" \n").endswith("\\") for line in lines if line.strip()]
+    units = [unit for statement in statements(latex) for unit in _units(statement, fits)]
+    runs = [list(run) for forced, run in groupby(units, lambda unit: unit == _NEW_LINE) if not forced]
+    return [line for run in runs for line in _filled(run, max_em, measure)]
+
+
+def _units(statement: list[list[str]], fits: Fits) -> Iterator[str]:
+    """The largest parts that fit a line: the statement, else its members, else their terms."""
+    members = [reduce(_joined, member) for member in statement]
+    if fits(whole := reduce(_joined, members)):
+        yield whole
+        return
+    yield _NEW_LINE
+    for index, (member, terms) in enumerate(zip(members, statement, strict=True)):
+        # A lone symbol on the left is not left with a line to itself.
+        strands = index == 1 and len(statement[0]) == 1 and not fits(_joined(members[0], member))
+        yield from [member] if not strands and fits(member) else (p for term in terms for p in _narrowed(term, fits))
+    yield _NEW_LINE
+
+
+def _filled(units: list[str], max_em: float, measure: Callable[[str], float]) -> Iterator[str]:
+    ends = list(accumulate(map(measure, units), initial=0))
+    start = 0
+    while start < len(units):
+        # Widths very nearly add up, so a line is seldom measured twice.
+        end = max(start + 1, bisect(ends, ends[start] + max_em) - 1)
+        while end > start + 1 and measure(reduce(_joined, units[start:end])) > max_em:
+            end -= 1
+        if (line := reduce(_joined, units[start:end])).strip():
+            yield line
+        start = end
 
 
 def _joined(line: str, term: str) -> str:
-    return (line[:-2] if line.endswith("{}") and line[:-2].rstrip().endswith(",") else line) + term.removeprefix("{}")
+    return (
+        line[:-2] if line.endswith("{}") and line[:-2].rstrip().endswith((",", "quad")) else line
+    ) + term.removeprefix("{}")
 
 
 def _narrowed(term: str, fits: Fits) -> Iterator[str]:
@@ -112,7 +136,7 @@ def _cells(body: str) -> list[list[str]]:
 
 
 def _column_blocks(head: str, fences: tuple[str, str], name: str, body: str, tail: str, fits: Fits) -> list[str]:
-    """A matrix as labelled blocks of columns. Only the outer blocks have a bracket, so they do not read as a product."""
+    """A matrix as labelled blocks of columns. Inner edges have no bracket, or it would read as a product."""
     specification, _, body = body.partition("}") if name == "array" else ("", "", body)
     rules = [r"\hline " * (r"\hline" in row[0]) for row in _cells(body)]
     rows = _cells(body.replace(r"\hline", ""))

@@ -81,9 +81,7 @@ def _inline(latex: str) -> tuple[Painting, str]:
 
 @lru_cache(maxsize=512)
 def _display(latex: str, max_em: float) -> list[tuple[Painting, str]]:
-    lines = fit(latex, max_em)
-    if len(lines) > 1:
-        lines = fit(latex, max_em - _INDENT)
+    lines = [latex] if width(latex) <= max_em else fit(latex, max_em - _INDENT)
     boxes = [lay_out(line, True) for line in lines]
     # Lines that carry on a chain start under its first relation, where there is room.
     indent = 0.0

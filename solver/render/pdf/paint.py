@@ -42,7 +42,8 @@ class Painting:
 
 @lru_cache(maxsize=4096)
 def _shown(run: Run) -> str:
-    return f"/{FONT_NAME} {run.size:g} Tf<{''.join(f'{glyph:04x}' for glyph, _ in run.glyphs)}>Tj ET"
+    text = f"/{FONT_NAME} {run.size:g} Tf<{''.join(f'{glyph:04x}' for glyph, _ in run.glyphs)}>Tj"
+    return f"{text} ET" if run.visible else f" 3 Tr{text} 0 Tr ET"
 
 
 @cache
@@ -83,9 +84,8 @@ def paint_drawing(drawing: Drawing) -> Painting:
                 add(f"{2 * shape.radius:.2f} w 1 J {paths(((x, y), (x + 0.01, y)) for x, y in shape.centres)} S")
             case Label():
                 box = text_box(shape.text, FONT_SIZE)
-                add(
-                    f"{'0 1 -1 0' if shape.turned else '1 0 0 1'} {shape.at[0]:.2f} {drawing.height - shape.at[1]:.2f} cm"
-                )
+                turn, (x, y) = "0 1 -1 0" if shape.turned else "1 0 0 1", shape.at
+                add(f"{turn} {x:.2f} {drawing.height - y:.2f} cm")
                 painting.place(box, -box.width * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor], 0)
         add("Q")
     return painting

@@ -25,15 +25,14 @@ _INSTALL = {
 try:
     # WeasyPrint prints advice of its own before it fails.
     with redirect_stdout(io.StringIO()):
-        from weasyprint import CSS, HTML
+        from weasyprint import CSS
+        from weasyprint.text.fonts import FontConfiguration
+
+        from solver.render.pdf.weasy import Fetcher, Pages, Picture, Source, finish, missing_characters
 except OSError:
     raise OutputError(
         "PDF needs the Pango library, which is missing", f"HTML works without it. To install it: {_INSTALL}"
     ) from None
-
-from weasyprint.text.fonts import FontConfiguration
-
-from solver.render.pdf.weasy import Fetcher, Picture, add_font, missing_characters
 
 _IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
 # Any other overflow clips a formula's descenders, and paints it after the text, out of reading order.
@@ -93,8 +92,8 @@ def _printed(sources: Sequence[str], stylesheet: Any, images: Path | None, paint
     loaded: dict[str, object] = {url: Picture(painting) for url, painting in paintings.items()}
 
     def laid_out(source: str, *sheets: Any) -> Any:
-        html = HTML(string=source, base_url=base_url, url_fetcher=fetcher)
-        return html.render(_font_configuration(), stylesheets=sheets, cache=loaded)
+        html = Source(string=source, base_url=base_url, url_fetcher=fetcher)
+        return Pages.of(html, _font_configuration(), stylesheets=sheets, cache=loaded)
 
     documents = [laid_out(source, stylesheet) for source in sources]
     for url, image in loaded.items():
@@ -110,7 +109,7 @@ def _printed(sources: Sequence[str], stylesheet: Any, images: Path | None, paint
             pages += laid_out(f"<style>@page{{size:{pages[-1].width}px {pages[-1].height}px}}</style>").pages
     whole = documents[0].copy(pages)
     glyphs = {glyph: text for painting in paintings.values() for glyph, text in painting.glyphs.items()}
-    content: bytes = whole.write_pdf(pdf_tags=True, finisher=lambda _, pdf: add_font(pdf, glyphs))
+    content: bytes = whole.write_pdf(pdf_tags=True, finisher=lambda _, pdf: finish(pdf, glyphs))
     if missing := missing_characters(whole):
         _report(missing, paintings.values())
     return content

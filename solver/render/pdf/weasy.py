@@ -1,11 +1,17 @@
-"""All that we use of WeasyPrint's internals: its image interface, its text drawing and its font resources."""
+"""All that we use of WeasyPrint's internals: images, text drawing, font resources and two short cuts in styling."""
 
+import zlib
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any
 
+from weasyprint import DEFAULT_OPTIONS, HTML, Document
+from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
 from weasyprint.draw.text import draw_emojis, draw_first_line
+from weasyprint.html import UA_STYLESHEET
 from weasyprint.matrix import Matrix
 from weasyprint.text.line_break import split_first_line
 from weasyprint.urls import URLFetcherResponse
@@ -15,9 +21,47 @@ from solver.render.pdf.embed import embed_font
 from solver.render.pdf.paint import FONT_NAME, Painting
 
 
+class Source(HTML):  # type: ignore[misc]
+    def _ua_stylesheets(self, forms: bool = False) -> list[Any]:
+        return [_default_stylesheet()]
+
+
+@cache
+def _default_stylesheet() -> Any:
+    """WeasyPrint's own, less the rules for footnotes, which make five more styles for every element."""
+    sheet = copy(UA_STYLESHEET)
+    sheet.matcher = copy(sheet.matcher)
+    sheet.matcher.other_selectors = [rule for rule in sheet.matcher.other_selectors if "note" not in (rule[3] or "")]
+    return sheet
+
+
+class Pages(Document):  # type: ignore[misc]
+    @classmethod
+    def of(cls, source: Source, fonts: Any, **options: Any) -> Any:
+        return cls._render(source, fonts, None, None, DEFAULT_OPTIONS | options)
+
+    @classmethod
+    def _build_layout_context(cls, *arguments: Any) -> Any:
+        """Fill in at one stroke the initial values that each style would otherwise work out one by one."""
+        context = super()._build_layout_context(*arguments)
+        for style in {
+            id(s): s for (_, pseudo), s in context.style_for.get_computed_styles().items() if not pseudo
+        }.values():
+            style.update(_initial_values(frozenset(style.cascaded)))
+        return context
+
+
+@lru_cache(maxsize=256)
+def _initial_values(declared: frozenset[str]) -> dict[str, Any]:
+    dependent = {*INHERITED, *INITIAL_NOT_COMPUTED, "page", "position", "float", "display"}
+    if any(word in name for name in declared for word in ("block", "inline", "start", "end")):
+        return {}  # a logical property sets a physical one
+    return {k: v for k, v in INITIAL_VALUES.items() if k not in declared | dependent and "text_decoration" not in k}
+
+
 @dataclass
 class Picture:
-    """A painting that WeasyPrint takes for an image when it finds one in its cache. Unless CSS sizes it, its unit is the em."""
+    """A painting that WeasyPrint finds in its cache and takes for an image. Its unit is the em, unless CSS sizes it."""
 
     painting: Painting
 
@@ -69,8 +113,8 @@ def missing_characters(document: Any) -> set[str]:
     return {chr(code) for font in document.fonts.values() for code in font.missing}
 
 
-def add_font(pdf: Any, glyphs: dict[int, str]) -> None:
-    """Put the maths font among the fonts that all the pages share."""
+def finish(pdf: Any, glyphs: dict[int, str]) -> None:
+    """Put the maths font among the fonts that all the pages share, and compress the pages."""
 
     def referent(reference: bytes) -> Any:
         return pdf.objects[int(reference.split()[0])]
@@ -78,3 +122,9 @@ def add_font(pdf: Any, glyphs: dict[int, str]) -> None:
     if glyphs:
         resources = referent(referent(pdf.page_references[0])["Resources"])
         referent(resources["Font"])[FONT_NAME] = embed_font(pdf, glyphs)
+    # Left to itself, pydyf takes three times as long to save a few bytes in a hundred.
+    for reference in pdf.page_references:
+        contents = referent(referent(reference)["Contents"])
+        contents.compress = False
+        operators = contents.data.partition(b"\nstream\n")[2].removesuffix(b"\nendstream")
+        contents.stream, contents.extra["Filter"] = [zlib.compress(operators, 4)], "/FlateDecode"
