@@ -13,8 +13,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from solver.core.errors import OutputError
+from solver.render.document import Formula
 from solver.render.formats import render, save
 from solver.render.layout import Booklet, Document, Handout, Item
+from solver.render.mathml import width
+from solver.render.rough_width import rough_width
 from solver.render.tex_text import escaped
 from solver.render.word_maths import for_word
 from tests.render.samples import AWKWARD, examples, named, passage, typical, wide
@@ -68,6 +71,13 @@ def test_fragments_and_any_character_compile_in_a_teachers_own_file(program, tmp
     body = rf"\input{{part}} \input{{part}} {characters}"
     own.write_text(rf"\documentclass{{article}}{preamble}\begin{{document}}{body}\end{{document}}", encoding="utf-8")
     assert pdflatex(program, own).count("Measure the misses") == 2
+
+
+def test_the_rough_width_of_a_formula_is_near_its_laid_out_width():
+    stacked = r"A \xrightarrow{\substack{R_1 - R_2 \\ R_3}} \frac{123456}{7} + \sqrt{2} + 123456789"
+    shown = [display for solution in examples() for step in solution.steps for display in step.body.displays]
+    for latex in [stacked, *(display.latex for display in shown if isinstance(display, Formula))]:
+        assert 0.95 * width(latex) - 1 <= rough_width(latex) <= 1.6 * width(latex) + 2, latex
 
 
 def pandoc(program, markdown, *options):
