@@ -120,6 +120,12 @@ def test_a_wide_matrix_prints_in_labelled_blocks_of_columns():
     assert second.startswith("10087, 10097, 10107, 10117, 10127]") and "columns 8–12" in second
 
 
+def test_a_matrix_taller_than_a_page_prints_in_blocks_of_rows():
+    lines = fit(matrix(45, 2), 40)
+    assert [re.search(r"rows (\S+),", line)[1] for line in lines] == ["1–20", "21–40", "41–45"]
+    assert re.findall(r"\d{5,}", "".join(lines)) == re.findall(r"\d{5,}", matrix(45, 2))
+
+
 @pytest.mark.parametrize(
     ("latex", "text"),
     [

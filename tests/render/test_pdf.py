@@ -154,6 +154,16 @@ def test_images_come_only_from_the_folder(tmp_path, caplog):
     caplog.clear()
 
 
+def test_the_short_cuts_in_styling_change_nothing():
+    from weasyprint import HTML
+
+    source = """<html lang="en"><h1>Title</h1><ol><li><a href="#x">one</a><li><u>two <q>quoted</q></u></ol><hr>
+        <p id="x" style="margin-inline-start:3em;border:solid">a<br><sub>b</sub>
+        <i style="float:right">c</i><table style="border-collapse:collapse">
+        <tr><th style="border:solid;background:#555">d<td>e</table>"""
+    assert np.array_equal(ink(PdfPage().write(source)), ink(HTML(string=source).write_pdf()))
+
+
 def run(code, **environment):
     command = [sys.executable, "-c", code]
     return subprocess.run(command, capture_output=True, check=True, timeout=60, env=os.environ | environment)

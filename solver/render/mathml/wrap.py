@@ -5,10 +5,11 @@ from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import accumulate, groupby, pairwise
+from math import inf
 
 from solver.render.mathml.breaks import factors, outer_tokens, statements
 from solver.render.mathml.convert import fault
-from solver.render.mathml.layout import width
+from solver.render.mathml.layout import lay_out
 
 Fits = Callable[[str], bool]
 
@@ -26,9 +27,17 @@ _MATRIX_FENCES = {
 }
 # Among the narrowed terms, this ends a line.
 _NEW_LINE = ""
+_ROWS_IN_BLOCK = 20
+_PAGE_HEIGHT = 50  # em
 
 
-def fit(latex: str, max_em: float, measure: Callable[[str], float] = width) -> list[str]:
+def _room_taken(latex: str) -> float:
+    """What is taller than a page fits no line, however wide."""
+    box = lay_out(latex, True)
+    return box.width if box.ascent + box.descent <= _PAGE_HEIGHT else inf
+
+
+def fit(latex: str, max_em: float, measure: Callable[[str], float] = _room_taken) -> list[str]:
     """Lines of LaTeX, each at most `max_em` wide. A line that carries on from an operator starts with `{}`."""
 
     def fits(part: str) -> bool:
@@ -138,29 +147,37 @@ def _cells(body: str) -> list[list[str]]:
 def _column_blocks(head: str, fences: tuple[str, str], name: str, body: str, tail: str, fits: Fits) -> list[str]:
     """A matrix as labelled blocks of columns. Inner edges have no bracket, or it would read as a product."""
     specification, _, body = body.partition("}") if name == "array" else ("", "", body)
-    rules = [r"\hline " * (r"\hline" in row[0]) for row in _cells(body)]
-    rows = _cells(body.replace(r"\hline", ""))
+    ruled = _cells(body)
+    rules = [r"\hline " * (r"\hline" in row[0]) for row in ruled]
+    rows = [[cell.replace(r"\hline", "") for cell in row] for row in ruled]
     count = max(map(len, rows), default=0)
     columns = re.findall(r"\|*[lcr]\|*", specification) + ["c"] * count
 
-    def block(start: int, end: int) -> str:
-        label = f"columns {start + 1}–{end}" if end > start + 1 else f"column {end}"
-        entries = r" \\ ".join(line + "&".join(row[start:end]) for line, row in zip(rules, rows, strict=False))
+    def block(band: range, start: int, end: int) -> str:
+        label = _span("row", band.start, band.stop) + ", " if len(band) < len(rows) else ""
+        label += _span("column", start, end)
+        entries = r" \\ ".join(rules[i] + "&".join(rows[i][start:end]) for i in band)
         array = rf"\begin{{array}}{{{''.join(columns[start:end])}}}{entries}\end{{array}}"
         matrix = rf"\left{'.' if start else fences[0]} {array}\right{'.' if end < count else fences[1]} "
-        return rf"{head * (not start)}\overset{{\text{{{label}}}}}{{{matrix}}}{tail * (end == count)}"
+        first, last = (band.start, start) == (0, 0), (band.stop, end) == (len(rows), count)
+        return rf"{head * first}\overset{{\text{{{label}}}}}{{{matrix}}}{tail * last}"
 
     blocks: list[str] = []
-    start = 0
-    while start < count:
-        end = start
-        while end < count and fits(block(start, end + 1)):
-            end += 1
-        if end == start:
-            return [head, *_entries(rows, fences), tail]
-        blocks += [block(start, end), _NEW_LINE]
-        start = end
+    for top in range(0, len(rows), _ROWS_IN_BLOCK):
+        band, start = range(top, min(top + _ROWS_IN_BLOCK, len(rows))), 0
+        while start < count:
+            end = start
+            while end < count and fits(block(band, start, end + 1)):
+                end += 1
+            if end == start:
+                return [head, *_entries(rows, fences), tail]
+            blocks += [block(band, start, end), _NEW_LINE]
+            start = end
     return blocks[:-1] or [head, tail]
+
+
+def _span(noun: str, start: int, end: int) -> str:
+    return f"{noun}s {start + 1}–{end}" if end > start + 1 else f"{noun} {end}"
 
 
 def _entries(rows: list[list[str]], fences: tuple[str, str]) -> Iterator[str]:

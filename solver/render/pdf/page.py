@@ -81,7 +81,8 @@ def _inline(latex: str) -> tuple[Painting, str]:
 
 @lru_cache(maxsize=512)
 def _display(latex: str, max_em: float) -> list[tuple[Painting, str]]:
-    lines = [latex] if width(latex) <= max_em else fit(latex, max_em - _INDENT)
+    # Wrapped lines leave room for their indent.
+    lines = fit(latex, max_em if width(latex) <= max_em else max_em - _INDENT)
     boxes = [lay_out(line, True) for line in lines]
     # Lines that carry on a chain start under its first relation, where there is room.
     indent = 0.0

@@ -92,6 +92,8 @@ def _printed(sources: Sequence[str], stylesheet: Any, images: Path | None, paint
     loaded: dict[str, object] = {url: Picture(painting) for url, painting in paintings.items()}
 
     def laid_out(source: str, *sheets: Any) -> Any:
+        if len(sources) > 1:
+            gc.collect(0)  # frees the last part's scaffolding, and does not look at the parts before it
         html = Source(string=source, base_url=base_url, url_fetcher=fetcher)
         return Pages.of(html, _font_configuration(), stylesheets=sheets, cache=loaded)
 
