@@ -64,7 +64,7 @@ KIND = Kind(
     inputs=Inputs,
     answers=cloud.ANSWERS
     | {
-        "distances": Answer("the signed distance of each point from the line", Compare.SIGNED_COLUMNS),
+        "distances": Answer("how far each point is from the line, signed by its side", Compare.SIGNED_COLUMNS),
         "spread_ratio": Answer("the standard deviation across the line over that along it"),
     },
     solve=solve,

@@ -3,6 +3,7 @@
 import html
 import re
 from functools import lru_cache
+from string import ascii_lowercase
 
 from solver.core.errors import InputError
 from solver.render.document import Math, Prose
@@ -18,7 +19,8 @@ _COMMANDS = {
     "Λ": "Lambda", "≠": "ne", "≤": "le", "≥": "ge", "≈": "approx", "±": "pm", "×": "times", "·": "cdot",
     "→": "to", "∞": "infty", "…": "ldots", "‖": "Vert",
 }  # fmt: skip
-_SHORTHAND = str.maketrans({char: f"\\{name} " for char, name in _COMMANDS.items()} | {"−": "-"})
+_BOLD = {chr(ord("𝐚") + k): rf"\mathbf{{{letter}}}" for k, letter in enumerate(ascii_lowercase)} | {"𝟎": r"\mathbf{0}"}
+_SHORTHAND = str.maketrans({char: f"\\{name} " for char, name in _COMMANDS.items()} | {"−": "-"} | _BOLD)
 
 
 @lru_cache(maxsize=2048)

@@ -6,8 +6,9 @@ import copyreg
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from numbers import Rational
 from threading import RLock
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import acb, arb, ctx, fmpq
 
@@ -187,8 +188,17 @@ def to_fmpq(x: Fraction | int) -> fmpq:
     return fmpq(x.numerator, x.denominator)
 
 
+@Rational.register
+class _InLowestTerms(NamedTuple):
+    """Fraction copies any Rational as it stands, where two long integers would cost it a slow gcd."""
+
+    numerator: int
+    denominator: int
+
+
 def from_fmpq(x: fmpq) -> Fraction:
-    return Fraction(int(x.p), int(x.q))
+    top, bottom = int(x.p), int(x.q)
+    return Fraction(_InLowestTerms(top, bottom)) if bottom >> 256 else Fraction(top, bottom)  # type: ignore[call-overload]
 
 
 def evaluate(x: Operand) -> acb:
