@@ -42,7 +42,7 @@ def _environment(search_path: templates.Folders) -> Environment:
 
 @cache
 def _holder(search_path: templates.Folders, file: str, block: str) -> Template | None:
-    for folder in ("kinds", "steps"):
+    for folder in ("kinds", "steps", "sets"):
         try:
             template = _environment(search_path).get_template(f"{folder}/{file}.jinja")
         except TemplateNotFound:
