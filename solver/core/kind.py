@@ -50,15 +50,25 @@ class Compare(Enum):
     """In what sense a typed answer must agree with ours."""
 
     ENTRIES = auto()  # a number, vector or matrix, entry by entry
-    LEADING = auto()  # one number a component, in order; a key may stop early
     TRUTH = auto()
-    EIGENVALUES = auto()  # in any order
-    EIGENVECTORS = auto()  # any scale, and any basis of an eigenspace; context: `eigenvalues`, `matrix`
-    SIGNED_VECTORS = auto()  # one vector a component, each up to sign
-    SIGNED_COLUMNS = auto()  # one column a component, each up to sign; a vector is a single column
     SPAN = auto()  # any basis of the same space
-    SOLUTION = auto()  # any solution, or the whole set; context: `null_space`
-    FACTOR = auto()  # judged with the other factors, by the equation that defines them; context: `matrix`
+    SOLUTION = auto()  # any solution, or the whole set; context: `null_space`, and perhaps `non_negative`
+    EIGENVALUES = auto()  # all of them, in any order
+    EIGENVECTORS = auto()  # any scale, and any basis of an eigenspace; context: `eigenvalues`
+
+    # One item a component. A key may stop early.
+    SPECTRUM = auto()  # the largest few, in any order
+    LEADING = auto()  # numbers, in the order of the components or of the key's spectrum
+    RUNNING = auto()  # numbers, in the order of the components
+    DIRECTIONS = auto()  # vectors of any scale; context: `eigenvalues`
+    SIGNED_VECTORS = auto()  # vectors, each up to sign
+    SIGNED_COLUMNS = auto()  # columns, each up to sign; a vector holds the last component alone
+
+    # Factors, named by their usual letters and judged together.
+    DIAGONALIZATION = auto()  # p and d; context: `orthogonal`
+    LU = auto()  # p, l and u; context: `matrix`
+    QR = auto()  # q and r; context: `matrix`
+    SVD = auto()  # u and v
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from solver.core.work import NONE, Step, Work
 from solver.steps import characteristic, eigenvectors, powers, roots
 from solver.steps.elimination import row_reduce
 from solver.steps.factors import ensure_product, is_simple, magnitude, multiply_back
+from solver.steps.lengths import in_balls, is_long, is_short
 from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix
 from solver.steps.matrix_drawing import typed_rows
 from solver.steps.row_operations import marked
@@ -35,6 +36,7 @@ def solve(work: Work, inputs: Inputs) -> None:
     symmetric = work.case("symmetric", a.matrix == a.matrix.H)
     orthogonal = work.case("orthogonal", symmetric if inputs.orthogonal is None else inputs.orthogonal)
     work.tell(k=inputs.power)
+    result = None if inputs.power is None else Symbol(f"A^{{{inputs.power}}}", powers.power(a.matrix, inputs.power))
     if work.case("lopsided", orthogonal and not symmetric and (real or a.matrix @ a.matrix.H != a.matrix.H @ a.matrix)):
         _show_lopsided(work.step("diagonalize/lopsided"), a, real)
         factors = None
@@ -43,8 +45,7 @@ def solve(work: Work, inputs: Inputs) -> None:
     if not work.case("factorised", factors is not None):
         for name in ("p", "d"):
             work.steps[-1].answer(name, NONE, matrix=a.matrix, orthogonal=bool(inputs.orthogonal))
-    if inputs.power is not None:
-        result = Symbol(f"A^{{{inputs.power}}}", powers.power(a.matrix, inputs.power))
+    if result is not None and inputs.power is not None:
         if factors is None:
             work.step("diagonalize/squaring").state(result)
         else:
@@ -98,7 +99,7 @@ def _factorise(work: Work, a: Symbol, orthogonal: bool, inputs: Inputs) -> tuple
         check, images = work.step("diagonalize/check"), p.matrix @ d.matrix
         multiply_back(check, [a, p], images) if is_simple(p.matrix) else check.state(Symbol("A P", images))
         multiply_back(check, [p, d], images)
-    context = {"matrix": a.matrix, "orthogonal": bool(inputs.orthogonal)}
+    context = {"matrix": a.matrix, "orthogonal": bool(inputs.orthogonal), "eigenvalues": [x.number for x in values]}
     reported = Matrix.from_columns(eigenvectors.misplaced(step, [vector.entries for vector in exact]))
     step.answer("p", reported, **context)
     step.answer("d", diagonal, **context)
@@ -117,7 +118,7 @@ def _power(work: Work, p: Symbol, d: Symbol, direct: Symbol, k: int, orthogonal:
         reduced = row_reduce(step, beside, size)
         step.write(marked(beside, size), r"\longrightarrow", marked(reduced.matrix, size))
         inverse = step.let("P^{-1}", reduced.matrix.submatrix(range(size), range(size, 2 * size)))
-    elif (found := (p.matrix if p.matrix.is_rational else p.matrix.map(numbers.to_ball)).inverse()) is not None:
+    elif (found := (p.matrix if p.matrix.is_rational and not is_long(p.matrix.entries) else in_balls(p.matrix)).inverse()) is not None:
         inverse = step.let("P^{-1}", found)
     else:
         work.steps.pop()
@@ -131,7 +132,7 @@ def _power(work: Work, p: Symbol, d: Symbol, direct: Symbol, k: int, orthogonal:
     raised = [Literal(x) * k if step.slipped("multiplied_not_raised") else Literal(x) ** k for x in values]
     diagonal = Grid([[x if i == j else 0 for j in range(size)] for i, x in enumerate(raised)])
     if not simple:
-        if size <= BY_HAND and roots.is_short(values):
+        if size <= BY_HAND and is_short(values):
             step.write(f"D^{{{k}}}", "=", diagonal, exact=True)
         step.state(Symbol(f"{direct.name} = {name}", direct))
         return direct
@@ -167,8 +168,8 @@ KIND = Kind(
     summary="Write a matrix as PDP⁻¹, or show that it cannot be done, and find its powers",
     inputs=Inputs,
     answers={
-        "p": Answer("the eigenvectors as columns, or none", Compare.FACTOR),
-        "d": Answer("the diagonal matrix of eigenvalues, or none", Compare.FACTOR),
+        "p": Answer("the eigenvectors as columns, or none", Compare.DIAGONALIZATION),
+        "d": Answer("the diagonal matrix of eigenvalues, or none", Compare.DIAGONALIZATION),
         "power": Answer("the power of the matrix, if one was asked for"),
     },
     solve=solve,

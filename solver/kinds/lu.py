@@ -137,9 +137,9 @@ KIND = Kind(
     summary="The factorisation PA = LU of any matrix",
     inputs=Inputs,
     answers={
-        "p": Answer("the permutation matrix in PA = LU", Compare.FACTOR),
-        "l": Answer("the lower triangular factor, with ones on its diagonal", Compare.FACTOR),
-        "u": Answer("the upper triangular factor, in echelon form", Compare.FACTOR),
+        "p": Answer("the permutation matrix in PA = LU", Compare.LU),
+        "l": Answer("the lower triangular factor, with ones on its diagonal", Compare.LU),
+        "u": Answer("the upper triangular factor, in echelon form", Compare.LU),
         "determinant": Answer("the determinant, or none if the matrix is not square"),
     },
     solve=solve,

@@ -16,6 +16,7 @@ from solver.core.terms import Literal, Symbol
 from solver.core.work import Step, Word, Work
 from solver.steps import chains, characteristic, eigenvectors, powers, roots
 from solver.steps.gram_schmidt import bold, whole_scale
+from solver.steps.lengths import is_short, require_workable
 from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix
 from solver.steps.matrix_drawing import typed_entries, typed_rows
 
@@ -42,6 +43,7 @@ class Inputs(MatrixInputs):
 def solve(work: Work, inputs: Inputs) -> None:
     require_square(inputs.matrix, "a steady state")
     by_rows = work.case("by_rows", chains.stochastic_lines(inputs.matrix, inputs.sums) == "rows")
+    require_workable(inputs.matrix)
     with work.question.side_by_side():
         p = typed = state_matrix(work, inputs.matrix, "P")
         start = None if inputs.start is None else _state_start(work, inputs.start, p.matrix.shape[0])
@@ -60,9 +62,10 @@ def solve(work: Work, inputs: Inputs) -> None:
     steady = states[0] if unique or start is None else _mixture(work.step("markov/mixture"), p, states, start)
     step.ensure(len(states), "=", len(classes))
     step.ensure(p @ steady, "=", steady)
-    step.answer("steady_state", steady.matrix.entries, null_space=[(x - states[0]).matrix.entries for x in states[1:]])
+    differences = [(x - states[0]).matrix.entries for x in states[1:]]
+    step.answer("steady_state", steady.matrix.entries, null_space=differences, non_negative=True)
     work.tell(steady=steady, shares=steady.matrix.entries)
-    work.case("listed", len(p.matrix.rows) <= BY_HAND and roots.is_short(steady.matrix.entries, 4))
+    work.case("listed", len(p.matrix.rows) <= BY_HAND and is_short(steady.matrix.entries, 4))
 
     spaces = _spectrum(work, p)
     step = work.step("markov/converge")

@@ -124,7 +124,7 @@ KIND = Kind(
     answers={
         f"{name}_{stage}": Answer(f"{help}, {when}", compare)
         for name, help, compare in (
-            ("eigenvectors", "the unit direction of each component", Compare.EIGENVECTORS),
+            ("eigenvectors", "the unit direction of each component", Compare.DIRECTIONS),
             ("explained_variance", "each component's share of the variance", Compare.LEADING),
         )
         for stage, when in zip(_STAGES, ("in the old units", "in the new units", "after standardizing"), strict=True)

@@ -12,6 +12,7 @@ from solver.core.terms import Symbol
 from solver.core.work import Work
 from solver.steps.factors import ensure_product, is_simple, magnitude, multiply_back
 from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise
+from solver.steps.lengths import require_workable
 from solver.steps.matrices import BY_HAND, MatrixInputs, state_matrix
 from solver.steps.matrix_drawing import best_of, decimals, non_zero, typed_rows
 from solver.steps.spectral_drawing import frame
@@ -20,7 +21,8 @@ from solver.steps.spectral_drawing import frame
 def solve(work: Work, inputs: MatrixInputs) -> None:
     a = state_matrix(work, inputs.matrix)
     rows, columns = a.matrix.shape
-    work.case("real_matrix", all(map(numbers.is_real, a.matrix.entries)))
+    require_workable(a.matrix)
+    real = work.case("real_matrix", all(map(numbers.is_real, a.matrix.entries)))
     vectors = [Symbol(bold("a", j), Matrix.vector(column)) for j, column in enumerate(a.matrix.columns)]
     step = work.step("qr/columns")
     if columns <= BY_HAND:
@@ -37,11 +39,15 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     else:
         step = work.step("qr/normalise")
         q = step.let("Q", Matrix.from_columns(unit.matrix for unit in normalise_all(step, kept, "q")))
-    step.answer("q", q, matrix=a.matrix)
+    step.answer("q", q, matrix=a.matrix, unique=bool(kept))
 
     step = work.step("qr/weights")
-    r = step.let("R", q.H @ a, substitute=is_simple(q.matrix))
-    step.answer("r", step.slip("transposed", right=r.matrix, wrong=r.matrix.T), matrix=a.matrix)
+    if is_simple(q.matrix) or not kept or work.replaying:
+        r = step.let("R", q.H @ a, substitute=is_simple(q.matrix))
+    else:
+        r = Symbol("R", _weights(Matrix.from_columns(w.matrix for w in kept), q.matrix, a.matrix))
+        step.state(Symbol(r"R = Q^{\mathsf{T}} A" if real else "R = Q^{*} A", r))
+    step.answer("r", step.slip("transposed", right=r.matrix, wrong=r.matrix.T), matrix=a.matrix, unique=bool(kept))
     step.ensure(sum(bool(x) for i, row in enumerate(r.matrix.rows) for x in row[:i]), "=", 0)
     work.tell(diagonal=[r.matrix[i, i] for i in range(r.matrix.shape[0])])
     work.case("listed", columns < BY_HAND and is_simple(r.matrix))
@@ -52,6 +58,12 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     # NumPy's own Q is unstable for nearly dependent columns, but the product is not.
     step.cross_check([a], lambda: q.matrix.to_numpy() @ r.matrix.to_numpy(), magnitude(a.matrix))
     work.conclusion.state(q, r)
+
+
+def _weights(w: Matrix, q: Matrix, a: Matrix) -> Matrix:
+    """QᵀA, with the inner products taken before the scaling, where the zeros are exact and there are no radicals."""
+    scales = [next(x / y for x, y in zip(*pair, strict=True) if y) for pair in zip(q.columns, w.columns, strict=True)]
+    return Matrix([scale * x for x in row] for scale, row in zip(scales, (w.H @ a).rows, strict=True))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,8 +96,8 @@ KIND = Kind(
     summary="Factorise a matrix as QR by Gram-Schmidt",
     inputs=MatrixInputs,
     answers={
-        "q": Answer("orthonormal columns, one for each independent column of the matrix", Compare.FACTOR),
-        "r": Answer("upper triangular, with positive pivots", Compare.FACTOR),
+        "q": Answer("orthonormal columns, one for each independent column of the matrix", Compare.QR),
+        "r": Answer("upper triangular, with positive pivots", Compare.QR),
     },
     solve=solve,
     draw=QRDraw,

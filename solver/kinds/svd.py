@@ -15,6 +15,7 @@ from solver.steps import characteristic, eigenvectors, roots
 from solver.steps.eigenvectors import Eigenspace
 from solver.steps.factors import ensure_product, magnitude, multiply_back
 from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise, whole_scale
+from solver.steps.lengths import in_balls, is_short, require_workable
 from solver.steps.matrices import BY_HAND, MatrixInputs, state_matrix
 from solver.steps.matrix_drawing import best_of, decimals, non_zero, typed_rows
 from solver.steps.plane_map import can_draw, plane_map
@@ -25,6 +26,7 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     a = state_matrix(work, inputs.matrix)
     rows, columns = a.matrix.shape
     work.case("real_matrix", all(map(numbers.is_real, a.matrix.entries)))
+    require_workable(a.matrix)
     gram = work.step("svd/gram").let("B", a.H @ a, substitute=max(rows, columns) <= BY_HAND)
     _, found = characteristic.eigenvalues(work, gram)
 
@@ -40,7 +42,7 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     step.answer("rank", rank)
     step.cross_check(sigmas, lambda: _numpy_values(a.matrix), magnitude(a.matrix))
     work.case("full_rank", rank == len(squares))
-    work.case("listed", len(exact) < BY_HAND and roots.is_short(exact))
+    work.case("listed", len(exact) < BY_HAND and is_short(exact))
     work.tell(rank=rank, sigmas=sigmas, values=exact)
 
     spaces = eigenvectors.eigenspaces(work, gram, found, "y")
@@ -57,7 +59,8 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     ensure_product(step, [v.H, v], Matrix.identity(columns))
     multiply_back(step, [u, sigma, v.H], a.matrix)
     step.answer("u", u, matrix=a.matrix)
-    step.answer("v", step.slip("transposed", right=v.matrix, wrong=v.matrix.T), matrix=a.matrix)
+    reported = step.slip("transposed", right=v.matrix, wrong=v.matrix.T)
+    step.answer("v", reported, matrix=a.matrix, eigenvalues=[x.number for x in roots.repeated(found)])
     if can_draw(a.matrix):
         arrows = [(right[0].matrix, "svd/first"), (right[1].matrix, "svd/second")]
         work.step("svd/picture").figure("svd/plane", lambda: plane_map(a.matrix, arrows, lines=False))
@@ -79,7 +82,7 @@ def _images(step: Step, a: Symbol, spaces: list[Eigenspace], right: list[Symbol]
         where, formula = rest if k else step, 1 / sigma * (a @ v)
         if k in simple and not all(map(numbers.is_exact, v.matrix.entries)) and not step.work.replaying:
             # A small σ cancels most of the digits of Av, so multiply while the eigenvector is still exact.
-            image = (a.matrix @ simple[k]).map(numbers.to_ball)
+            image = in_balls(a.matrix @ simple[k])
             left.append(Symbol(bold("u", k), image / numbers.sqrt(inner_product(image, image))))
             where.state(Symbol(rf"{left[-1].name} = \frac{{1}}{{{sigma.name}}} A {v.name}", left[-1]))
         else:
@@ -134,9 +137,9 @@ KIND = Kind(
     summary="The singular value decomposition A = UΣVᵀ",
     inputs=MatrixInputs,
     answers={
-        "singular_values": Answer("descending, as many as the shorter side, zeros included", Compare.LEADING),
-        "u": Answer("the left singular vectors as columns of a square matrix", Compare.FACTOR),
-        "v": Answer("the right singular vectors as columns of a square matrix (V, not its transpose)", Compare.FACTOR),
+        "singular_values": Answer("descending, as many as the shorter side, zeros included", Compare.SPECTRUM),
+        "u": Answer("the left singular vectors as columns of a square matrix", Compare.SVD),
+        "v": Answer("the right singular vectors as columns of a square matrix (V, not its transpose)", Compare.SVD),
         "rank": Answer("the number of singular values that are not zero"),
     },
     solve=solve,
