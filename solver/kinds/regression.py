@@ -9,6 +9,7 @@ from solver.core.errors import InputError
 from solver.core.kind import Answer, Kind, field
 from solver.core.work import Work
 from solver.steps import fit_drawing, inference, normal_equations, relations, residuals
+from solver.steps.data import name_of
 from solver.steps.fit import ZERO, Design, rational
 from solver.steps.model import Model, ModelInputs, introduce, pose, work_sums
 from solver.steps.normal_equations import Slopes
@@ -23,7 +24,7 @@ class Inputs(ModelInputs):
 def _model(work: Work, inputs: Inputs) -> Model:
     model = replace(pose(work, inputs.data, inputs.response), intercept=inputs.intercept)
     data, degree = model.data, inputs.degree
-    work.tell(degree=degree, base=model.name(0))
+    work.tell(degree=degree, base=name_of(data.names[0]), renamed=data.names != ("x", "y"))
     if degree > 1:
         if model.p > 1:
             cause = f"a polynomial needs one predictor, and the data have {model.p}"

@@ -5,14 +5,13 @@ from random import Random
 from typing import Any
 
 from solver.core.kind import Answer, Kind
-from solver.core.matrix import Matrix
 from solver.core.plot import Mark, Plot
 from solver.core.terms import Fixed, Symbol, Term
 from solver.core.work import Step, Word, Work
 from solver.steps import fit_drawing, normal_equations, relations
-from solver.steps.covariance import BY_HAND, SHORT_TUPLE
+from solver.steps.covariance import BY_HAND
 from solver.steps.fit import ZERO, Design, check_r_squared
-from solver.steps.model import ROWS_LISTED, Model, ModelInputs, in_decimals, introduce, pose, work_sums
+from solver.steps.model import ROWS_LISTED, Model, ModelInputs, in_decimals, introduce, pose, summarise, work_sums
 
 WEAK = Fraction(2, 10)  # a correlation below this in size counts as nearly none
 MARGIN = Fraction(1, 100)  # by which a predictor's gain in R² must beat what it explains alone
@@ -76,10 +75,10 @@ def _compare(work: Work, model: Model, correlations: list[Symbol], full: Symbol,
 
     step.figure("suppressor/plot", plot)
     step.case("found", bool(suppressors))
-    step.case("wider_sense", len(helped) > len(suppressors))
+    step.case("wider_sense", bool(helped) and not suppressors)
     work.tell(
         suppressors=[model.name(j) for j in suppressors],
-        helped=[model.name(j) for j in helped if j not in suppressors],
+        helped=[model.name(j) for j in helped],
         weak=[model.name(j) for j in order if alone[j] < WEAK**2],
         drawn=len(drawn),
         r=correlations[first],
@@ -122,10 +121,9 @@ def solve(work: Work, inputs: ModelInputs) -> None:
     without = _without(work, model, design, full)
     if suppressors := _compare(work, model, correlations, full, without):
         _explain(work.step("suppressor/why"), model, design, suppressors[0])
-    for name, symbols in ((r"\mathbf{r}", correlations), ("R^{2}", [full]), ("R_{-j}^{2}", without)):
-        if len(symbols) > BY_HAND:
-            symbols = [Symbol(name, Matrix.vector(each.number for each in symbols), SHORT_TUPLE)]
-        work.conclusion.state(*symbols, decimal=True)
+    summarise(work, "r_{jy}", correlations)
+    work.conclusion.state(full, decimal=True)
+    summarise(work, "R_{-j}^{2}", without)
 
 
 def generate(random: Random, draw: fit_drawing.SuppressorDraw) -> dict[str, Any]:

@@ -8,15 +8,14 @@ from typing import Any
 
 from solver.core.formulas import sqrt
 from solver.core.kind import Answer, Compare, Kind, choice, field
-from solver.core.matrix import Matrix
 from solver.core.numbers import Number
 from solver.core.terms import Fixed, Symbol, Term
 from solver.core.work import Cell, Step, Word, Work
 from solver.steps import conditioning, fit_drawing, normal_equations, relations
-from solver.steps.covariance import BY_HAND, CORNER, SHORT_TUPLE, correlation_of
+from solver.steps.covariance import BY_HAND, CORNER, correlation_of
 from solver.steps.data import DataInputs
 from solver.steps.fit import ZERO, Design, unit_floats
-from solver.steps.model import ROWS_LISTED, Model, in_decimals, introduce, pose, work_sums
+from solver.steps.model import ROWS_LISTED, Model, in_decimals, introduce, pose, summarise, work_sums
 
 _HARMLESS_PAIR = Fraction(8, 10)
 
@@ -41,7 +40,7 @@ def _pairs(work: Work, model: Model) -> None:
     step.answer("correlation", correlation)
     if model.p > 2:
         step.state(Symbol("R", correlation, CORNER))
-    work.conclusion.state(*worked.values(), decimal=True)
+    summarise(work, "r", list(worked.values()))
     step.claim("pairs_pass", abs(worked[closest]), "<", _HARMLESS_PAIR)
     work.tell(closest=[model.name(j) for j in closest], closest_r=worked[closest])
 
@@ -123,9 +122,8 @@ def _numpy_factors(model: Model) -> Any:
 
 def _conclude(work: Work, model: Model, factors: list[Symbol | None]) -> None:
     finite = [factor for factor in factors if factor is not None]
-    if len(finite) == len(factors) > CORNER.limit:
-        vector = Matrix.vector(factor.number for factor in finite)
-        work.conclusion.state(Symbol(r"\operatorname{VIF}", vector, SHORT_TUPLE))
+    if len(finite) == len(factors):
+        summarise(work, r"\operatorname{VIF}", finite)
         return
     with work.conclusion.side_by_side():
         for j, factor in enumerate(factors[:ROWS_LISTED]):

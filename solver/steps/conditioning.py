@@ -11,7 +11,7 @@ from solver.core.terms import Symbol
 from solver.core.work import Step
 from solver.steps import roots, spectrum
 from solver.steps.covariance import BY_HAND, CORNER
-from solver.steps.model import Model
+from solver.steps.model import Model, summarise
 
 SCALINGS = ("standardized", "unit-length", "raw")
 RULE = 30
@@ -65,7 +65,7 @@ def condition_number(at: Step, model: Model, scaling: str) -> None:
     ratio = values[0] / values[-1]
     kappa = step.let(r"\kappa", step.slip("eigenvalue_ratio", right=sqrt(ratio), wrong=ratio), decimal=True)
     step.answer("condition_number", kappa)
-    at.work.conclusion.state(kappa, decimal=True)
+    summarise(at.work, r"\kappa", [kappa])
     if at.work.replaying:
         return
     flagged = step.claim("flagged", ratio, ">", RULE**2)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
+from math import prod
 from typing import Any
 
-from flint import fmpq_mat
+from flint import fmpq_mat, fmpz, nmod_mat
 
 from solver.core.dataset import Dataset
 from solver.core.matrix import Matrix
@@ -35,27 +37,38 @@ class Design:
 
     @cached_property
     def _matrix(self) -> fmpq_mat:
-        # A large inverse has thousands of long entries, and turning them all into Fractions would take seconds.
         return fmpq_mat([[to_fmpq(rational(self.sums[j, k])) for k in self.kept] for j in self.kept])
+
+    def _column(self, values: Sequence[Number]) -> fmpq_mat:
+        return fmpq_mat(len(self.kept), 1, [to_fmpq(rational(values[j])) for j in self.kept])
 
     def solve(self, right: Sequence[Number]) -> dict[int, Fraction]:
         """S⁻¹ times the kept entries of `right`."""
-        vector = fmpq_mat(len(self.kept), 1, [to_fmpq(rational(right[j])) for j in self.kept])
-        return dict(zip(self.kept, map(from_fmpq, self._matrix.solve(vector).entries()), strict=True))
+        return dict(zip(self.kept, map(from_fmpq, self._matrix.solve(self._column(right)).entries()), strict=True))
 
     def quadratic(self, vector: Sequence[Number]) -> Number:
         """vᵀS⁻¹v. For a column's sums of products with the predictors, it is the sum of squares that they explain."""
-        return sum((x * vector[j] for j, x in self.solve(vector).items()), ZERO)
+        column = self._column(vector)
+        return from_fmpq((column.transpose() * self._matrix.solve(column))[0, 0])
 
     @cached_property
     def diagonal(self) -> dict[int, Fraction]:
-        """The diagonal of S⁻¹."""
-        inverse = self._matrix.inv()
-        return {j: from_fmpq(inverse[i, i]) for i, j in enumerate(self.kept)}
+        """The diagonal of S⁻¹. The whole inverse of 100 columns of floats takes over ten times as long."""
+        integers, denominator = self._matrix.numer_denom()
+        determinant, places = int(integers.det()), range(len(self.kept))
+        # Each cofactor is built up from its remainders modulo primes. By Hadamard's inequality it is below `bound`.
+        cofactors, modulus, bound = [0 for _ in places], 1, prod(int(integers[i, i]) for i in places)
+        primes = (q for q in count(2**61 - 1, -2) if fmpz(q).is_prime() and determinant % q)
+        while modulus <= bound:
+            inverse, lift = nmod_mat(integers, q := next(primes)).inv(), pow(modulus, -1, q)
+            for i, known in enumerate(cofactors):
+                cofactors[i] += modulus * ((int(inverse[i, i]) * (determinant % q) - known) * lift % q)
+            modulus *= q
+        return {j: Fraction(x * int(denominator), determinant) for j, x in zip(self.kept, cofactors, strict=True)}
 
     def tolerance(self, j: int) -> Number:
         """1 − R² for the regression of column j on all the others, which is 1/VIF."""
-        return ZERO if j in self.entangled else 1 / (self.sums[j, j] * self.diagonal[j])
+        return ZERO if j in self.entangled else 1 / self.diagonal[j] / self.sums[j, j]
 
     @cached_property
     def suits_floats(self) -> bool:

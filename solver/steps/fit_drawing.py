@@ -84,6 +84,12 @@ def _directions(random: Random, n: int, count: int) -> list[Values]:
     return found[1:]
 
 
+def _balanced(columns: Sequence[Values]) -> list[Values]:
+    """Whole multiples of the columns, with lengths that are alike."""
+    longest = max(hypot(*column) for column in columns)
+    return [[x * round(longest / hypot(*column)) for x in column] for column in columns]
+
+
 def _noise(random: Random, draw: _SizedDraw, fitted: Sequence[Values], length: float) -> Values:
     """Residuals of about this length. Nice ones leave the planted coefficients exactly as they are."""
     n = len(fitted[0])
@@ -121,37 +127,30 @@ def _problem(draw: _SizedDraw, columns: Sequence[Values], response: bool = True)
 def regression(random: Random, draw: RegressionDraw) -> dict[str, Any]:
     if draw.degree > 1 and draw.predictors > 1:
         raise InputError("a polynomial needs one predictor", "Leave out `degree` or `predictors`.", field="generate")
+    if draw.degree > 1 and draw.case == "exact" and not draw.nice:
+        raise InputError("an exact polynomial needs whole numbers", "Leave out `nice`.", field="generate")
     k, centred = draw.predictors * draw.degree, draw.case != "origin"
     n = draw.size(k + 2, k + 5)
     for attempt in range(ATTEMPTS):
         reach = (4 if draw.degree > 1 else 6 if k > 1 else 9) + (n > 9) * 2
-        low = -reach // 2 - 1 if draw.degree > 1 else 0
+        low = -reach // 2 - 1 if draw.degree > 1 else 2
         xs = [[random.randint(low, low + reach + 1) for _ in range(n)] for _ in range(draw.predictors)]
-        for x in xs:
+        for x in xs:  # Make each mean whole.
             for i in random.sample(range(n), sum(x) % n):
                 x[i] -= 1
-        xs = [_jittered(random, draw, x) for x in (xs if low else [[v + 1 for v in x] for x in xs])]
+        xs = [_jittered(random, draw, x) for x in xs]
         powers = [[v**d for v in x] for x in xs for d in range(1, draw.degree + 1)]
         # In tenths, xᵈ carries d − 1 factors of ten too many.
-        slopes = [
-            b * Fraction(draw.unit) ** (-j * (draw.degree > 1))
-            for j, b in enumerate(_signs(random, k, 4 if k == 1 else 3))
-        ]
-        trend = _mixed(slopes, powers)  # type: ignore[arg-type]
-        if draw.case == "exact" and any(t % 1 for t in trend):
-            raise InputError("an exact polynomial needs whole numbers", "Leave out `nice`.", field="generate")
-        y = [round(t) for t in trend]
+        terms = [[v**d // draw.unit ** (d - 1) for v in x] for x in xs for d in range(1, draw.degree + 1)]
+        y = trend = _mixed(_signs(random, k, 4 if k == 1 else 3), terms)
         if draw.case != "exact":
             length = random.uniform(0.25, 0.5) * hypot(*(v - sum(y) / n for v in y))
             y = _mixed((1, 1), [y, _noise(random, draw, [[1] * n] * centred + powers, length)])
         y = _raised(random, draw, [y])[0] if centred else y
         sums = _sums([*powers, y], centred)
         design, distinct = Design(sums, range(k)), len(set(zip(*xs, strict=True)))
-        if (
-            design.relations
-            or distinct < min(n, k + 4)
-            or (draw.degree == 1 and min(map(design.tolerance, range(k))) < Fraction(1, 3))
-        ):
+        overlapping = draw.degree == 1 and centred and min(map(design.tolerance, range(k))) < Fraction(1, 3)
+        if design.relations or overlapping or distinct < min(n, k + 4, reach):
             continue
         fits = draw.case == "exact" or 0.6 - attempt / 1000 < _r_squared(sums, range(k)) < (0.98 if centred else 1)
         if fits and sums[k, k] and (not centred or sum(y) != sum(trend)):
@@ -177,12 +176,9 @@ def collinear(random: Random, draw: CollinearDraw) -> dict[str, Any]:
     least, most = {"collinear": (5, 40), "hidden": (10, 80), "harmless": (1.05, 2), "exact": (1, 1)}[case]
     for attempt in range(ATTEMPTS):
         noise, *others = (_jittered(random, draw, column) for column in _directions(random, n, p))
-        if not _small(draw, others, 3 * p + 2 + attempt // 4):
+        if not _small(draw, others, 2 * p + n + attempt // 4):
             continue
-        longest = max(hypot(*column) for column in others) * (1 if p > 2 else random.randint(1, 2))
-        last = _mixed(
-            [s * round(longest / hypot(*x)) for s, x in zip(_signs(random, p - 1), others, strict=True)], others
-        )
+        last = _mixed(_signs(random, p - 1, 1 if p > 2 else 2), _balanced(others))
         if case != "exact":
             weight = hypot(*last) / hypot(*noise) / (random.uniform(least, most) - 1) ** 0.5
             last = _mixed((1, max(round(weight), 1) if draw.nice else weight), [last, noise])
@@ -203,11 +199,13 @@ def suppressed(random: Random, draw: SuppressorDraw) -> dict[str, Any]:
     n = draw.size(p + 2, p + 4)
     for attempt in range(ATTEMPTS):
         noise, *parts = (_jittered(random, draw, column) for column in _directions(random, n, p + 1))
-        if not _small(draw, parts, 3 * p + 3 + attempt // 4):
+        if not _small(draw, parts, 2 * p + n + attempt // 4):
             continue
-        xs = [_mixed((1, *_signs(random, 1)), parts[:2]), *parts[1:]]
-        weights = _signs(random, p, 2)
-        y = _mixed([weights[0], 0 if wanted else weights[1], *weights[2:], random.randint(1, 2)], [*parts, noise])
+        even, weights = _balanced(parts), _signs(random, p, 2 if p == 2 else 1)
+        xs = [_mixed((1, 1 if weights[1] > 0 else -1), even[:2]), *parts[1:]]
+        weights[1] = 0 if wanted else weights[1] * (1 if weights[0] > 0 else -1)
+        trend = _mixed(weights, even)
+        y = _mixed((1, max(round(random.uniform(0.2, 0.5) * hypot(*trend) / hypot(*noise)), 1)), [trend, noise])
         sums = _sums([*xs, y])
         full = _r_squared(sums, range(p))
         alone = [_r_squared(sums, [j]) for j in range(p)]

@@ -7,15 +7,13 @@ from fractions import Fraction
 from flint import arb
 
 from solver.core.formulas import bracketed, sqrt
-from solver.core.matrix import Matrix
-from solver.core.notation import Shape
 from solver.core.numbers import Number, ball, precision, to_fmpq
 from solver.core.terms import Fixed, Symbol, Term
 from solver.core.work import NONE, Cell, Step, Word
 from solver.steps import normal_equations
 from solver.steps.covariance import BY_HAND
 from solver.steps.fit import ZERO, Design, check_r_squared, rational
-from solver.steps.model import ROWS_LISTED, Model, in_decimals
+from solver.steps.model import ROWS_LISTED, Model, in_decimals, summarise
 from solver.steps.normal_equations import Slopes
 
 LEVEL = Fraction(5, 100)
@@ -119,11 +117,7 @@ def _standard_errors(
         errors[j] = shown.let(name, spread if unrooted else sqrt(spread), decimal=True)
     listed = [errors.get(j, NONE) for j in range(-model.intercept, model.p)]
     step.answer("standard_errors", listed)
-    if len(errors) <= BY_HAND + 1:
-        at.work.conclusion.state(*errors.values(), decimal=True)
-    else:
-        vector = Matrix.vector(error.number for error in errors.values())
-        at.work.conclusion.state(Symbol(r"\operatorname{SE}", vector, Shape("tuple", limit=8)))
+    summarise(at.work, r"\operatorname{SE}", list(errors.values()))
     if variance.number and slopes and not at.work.replaying:
         _t_tests(at.step("inference/t"), model, estimates, errors, freedom)
 

@@ -1,7 +1,7 @@
 """Predictors and a response: which columns they are, what formulas call them, and their sums of squares."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 from solver.core import notation
 from solver.core.dataset import Dataset
 from solver.core.errors import InputError, located
-from solver.core.formulas import combination, long_total, sqrt, unknown
+from solver.core.formulas import bracketed, combination, long_total, sqrt, unknown
 from solver.core.kind import field
 from solver.core.matrix import Matrix
 from solver.core.numbers import Number, to_ball
@@ -21,6 +21,7 @@ from solver.steps.data import DataInputs, name_of, require_size, state_data
 from solver.steps.fit import ZERO
 
 ROWS_LISTED = 24  # in a table with a row for each predictor
+_LIST = notation.Shape("tuple", limit=ROWS_LISTED)
 _WORD = re.compile(r"[^\W\d][\w.]{0,15}")
 
 
@@ -73,6 +74,7 @@ class Model:
         return step.let(f"r_{{{self.subscript(j, k)}}}", self.entry(j, k) / sqrt(self.entry(j, j) * self.entry(k, k)))
 
     def name(self, j: int) -> Term | str:
+        """A column as the words call it."""
         return Fixed(self.letter(j), ZERO) if self.is_own_letter(j) else name_of(self.data.names[j])
 
     def is_own_letter(self, j: int) -> bool:
@@ -101,6 +103,14 @@ class Model:
 def in_decimals(x: Number) -> Number:
     """For a table whose entries are to be compared by eye, where 22/23 and √13 would not help."""
     return x if terminating_places(x) is not None else to_ball(x)
+
+
+def summarise(work: Work, name: str, symbols: Sequence[Symbol]) -> None:
+    """Give results in the Answer as decimals: each under its own name while they are few, and otherwise as a list."""
+    if len(symbols) <= CORNER.limit:
+        work.conclusion.state(*(Symbol(each.name, in_decimals(each.number)) for each in symbols))
+    else:
+        work.conclusion.state(Symbol(name, Matrix.vector(in_decimals(each.number) for each in symbols), _LIST))
 
 
 def pose(
@@ -205,4 +215,6 @@ def _products(model: Model, j: int, k: int, centre: bool) -> Alias:
 def _shortcut(step: Step, model: Model, j: int, k: int) -> Term:
     products = _products(model, j, k, centre=False)
     first, second = _total(model, j), _total(model, k)
-    return step.let(products.name, products.body) - (first**2 if j == k else first * second) / Symbol("n", model.data.n)
+    return step.let(products.name, products.body) - (
+        first**2 if j == k else bracketed(first) * bracketed(second)
+    ) / Symbol("n", model.data.n)
