@@ -6,13 +6,32 @@ from typing import TYPE_CHECKING, Any
 from solver.core.errors import InputError, OutputError, SolverError, VerificationError
 
 if TYPE_CHECKING:
+    from solver.checking import Report, check
     from solver.problem import Problem, load, solve
     from solver.solution import Solution
 
-__all__ = ["InputError", "OutputError", "Problem", "Solution", "SolverError", "VerificationError", "load", "solve"]
+__all__ = [
+    "InputError",
+    "OutputError",
+    "Problem",
+    "Report",
+    "Solution",
+    "SolverError",
+    "VerificationError",
+    "check",
+    "load",
+    "solve",
+]
 
 # Imported on first use, so that `solver --help` starts at once.
-_HOMES = {"Problem": "problem", "load": "problem", "solve": "problem", "Solution": "solution"}
+_HOMES = {
+    "Problem": "problem",
+    "load": "problem",
+    "solve": "problem",
+    "Solution": "solution",
+    "Report": "checking",
+    "check": "checking",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -37,7 +37,7 @@ def rational_twin(covariance: Matrix) -> Matrix:
     return Matrix([[x / row[j] for x in row] for j, row in enumerate(covariance.rows)])
 
 
-def _orthonormal(vectors: list[Matrix]) -> list[Matrix]:
+def orthonormal(vectors: list[Matrix]) -> list[Matrix]:
     square = gram_schmidt.orthogonalise(Work("spectrum"), [Symbol("v", vector) for vector in vectors])
     return [w.matrix / numbers.sqrt(inner_product(w.matrix, w.matrix)) for w in square if w]
 
@@ -53,7 +53,7 @@ def spectrum(covariance: Matrix, standardize: bool = False) -> Spectrum:
         stretch = Matrix.diagonal(numbers.sqrt(covariance[j, j]) if standardize else 1 for j in range(p))
         for root, power, radical in sorted(roots, key=lambda each: numbers.to_ball(each[0]), reverse=True):
             basis = (twin - Matrix.identity(p) * root).null_space() if radical else []
-            for vector in _orthonormal([stretch @ u for u in basis]) if radical else [None] * power:
+            for vector in orthonormal([stretch @ u for u in basis]) if radical else [None] * power:
                 exact[len(exact)] = root, vector
     values: list[Number] = []
     vectors: list[Matrix] = []

@@ -1,0 +1,198 @@
+"""The verdict on each answer of a key, and the reasons for it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from typing import Any
+
+from solver.checking import entries
+from solver.checking.compare import compare
+from solver.checking.entries import Given
+from solver.checking.findings import Case, Finding
+from solver.checking.reading import VECTOR_LISTS
+from solver.checking.replays import Options, Replays, Swaps, fits, swaps
+from solver.core import numbers
+from solver.core.kind import Compare
+
+Key = Mapping[str, Given]
+
+
+@dataclass
+class Diagnosis:
+    finding: Finding
+    verdict: str
+    remarks: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # blocks of words, with their facts
+    slips: list[tuple[str, ...]] = field(default_factory=list)  # each explains the answer by itself
+
+    def remark(self, block: str, **facts: Any) -> None:
+        self.remarks.append((block, facts))
+
+
+def _transposed(case: Case) -> Key | None:
+    shape = case.given.shape
+    return {**case.key, case.name: case.given.transposed()} if shape and min(shape) > 1 else None
+
+
+def _vectors_from_rows(case: Case) -> Key | None:
+    return _transposed(case) if case.compare in VECTOR_LISTS else None
+
+
+def _matrix_transposed(case: Case) -> Key | None:
+    return None if case.compare in VECTOR_LISTS else _transposed(case)
+
+
+def _other_order(case: Case) -> Key | None:
+    listed = case.spectrum()
+    if case.compare in (Compare.EIGENVECTORS, Compare.DIAGONALIZATION):
+        partner = listed or case.other("d" if case.name == "p" else "p")
+        return {case.name: case.given} if partner.typed and compare(partner).passes else None
+    if listed and case.compare in (Compare.DIRECTIONS, Compare.SIGNED_VECTORS, Compare.LEADING):
+        given = case.given
+        rows = [given.rows[0][::-1]] if case.compare is Compare.LEADING else given.rows[::-1]
+        return {**case.key, case.name: replace(given, rows=rows)}
+    return None
+
+
+def _scaled(case: Case, factor: int) -> Key | None:
+    if case.compare not in (Compare.ENTRIES, Compare.LEADING, Compare.RUNNING, Compare.SOLUTION, Compare.EIGENVALUES):
+        return None
+    scaled = case.given.map(
+        lambda e: replace(e, value=e.value / factor, reach=(e.reach[0] / abs(factor), e.reach[1] / abs(factor)))
+    )
+    return {**case.key, case.name: scaled}
+
+
+# Typical errors of any kind. Each undoes itself in the key, or gives None where it cannot apply.
+MISWRITINGS: dict[str, Callable[[Case], Key | None]] = {
+    "transposed": _matrix_transposed,
+    "eigenvectors_from_rows": _vectors_from_rows,
+    "mismatched_order": _other_order,
+    "opposite_sign": lambda case: _scaled(case, -1),
+    "percent_as_number": lambda case: _scaled(case, 100),
+}
+
+
+@dataclass
+class _Inquiry:
+    replays: Replays
+    key: Key
+    found: dict[str, Diagnosis]
+
+    def case(self, name: str) -> Case:
+        return Case(name, self.key, self.replays.right)
+
+    def passes_read(self, name: str, reading: Callable[[Given], Given]) -> bool:
+        key = {each: reading(given) for each, given in self.key.items()}
+        return not self.key[name].coarse and compare(Case(name, key, self.replays.right)).outcome != "wrong"
+
+    def last_digits(self, name: str) -> str | None:
+        readings = {"cut_off": entries.cut_off, "float_error": entries.with_float_error}
+        return next((block for block, reading in readings.items() if self.passes_read(name, reading)), None)
+
+    def conventions(self, names: Sequence[str]) -> None:
+        """Of the choices that make an answer right, take the one that suits most of the key."""
+        stated = {option for option, value in self.replays.problem.fields.items() if value is not None}
+        suits: dict[Options, list[str]] = {}
+        for options in self.replays.conventions(names):
+            work = self.replays.under(options)
+            if any(fits(name, self.key, work) for name in names):
+                suits[options] = [name for name in self.key if fits(name, self.key, work)]
+                if len(suits[options]) == len(self.key) and stated.isdisjoint(dict(options)):
+                    break
+        sound = [name for name, each in self.found.items() if each.verdict == "right"]
+        ranked = sorted(suits, key=lambda options: (not stated.isdisjoint(dict(options)), -len(suits[options])))
+        for name in names:
+            if (options := next((each for each in ranked if name in suits[each]), None)) is None:
+                continue
+            if overruled := sorted(stated.intersection(dict(options))):
+                self.found[name].remark("stated", options=options, stated=overruled)
+                continue
+            others = [each for each in self.key if each in sound or any(each in suited for suited in suits.values())]
+            self.found[name].verdict = "convention"
+            self.found[name].remark("convention", options=options, mixed=[n for n in others if n not in suits[options]])
+
+    def slips(self, name: str) -> list[tuple[str, ...]]:
+        """Every single typical error that reproduces the answer, or failing that the first pair."""
+        case, replays = self.case(name), self.replays
+        undone = {slip: key for slip, undo in MISWRITINGS.items() if case.typed and (key := undo(case))}
+        forks = {slip: replays.slipping(frozenset([slip])) for slip in replays.right.forks}
+        forks = {slip: work for slip, work in forks.items() if replays.alters(work, [name])}
+        single = [slip for slip, work in forks.items() if fits(name, self.key, work)]
+        if single := single or [slip for slip, key in undone.items() if fits(name, key, replays.right)]:
+            return [(slip,) for slip in single]
+        for pair in combinations(forks, 2):
+            if fits(name, self.key, replays.slipping(frozenset(pair))):
+                return [pair]
+        pairs = ((slip, other) for slip in forks for other in undone if other != slip)
+        return next(([(slip, other)] for slip, other in pairs if fits(name, undone[other], forks[slip])), [])
+
+    def follows(self, name: str, verdicts: Sequence[str]) -> list[str]:
+        """The earlier answers of the key that lead to this one, if they are used as typed."""
+        values: Swaps = {}
+        used = []
+        for earlier in self.replays.earlier(name):
+            diagnosis = self.found.get(earlier)
+            if diagnosis and diagnosis.verdict in verdicts:
+                ours = diagnosis.finding.nearest or self.case(earlier).ours
+                if changed := swaps(ours, self.key[earlier].rows):
+                    values |= changed
+                    used.append(earlier)
+        return used if used and fits(name, self.key, self.replays.swapping(values)) else []
+
+    def rounding(self, name: str) -> bool:
+        reaches = [entry.reach[0] for entry in self.key[name].entries() if entry.reach[0]]
+        if not reaches or self.key[name].coarse:
+            return False
+        if sources := self.follows(name, ("right", "rounding")):
+            self.found[name].remark("from_rounded", sources=sources)
+            return True
+        if self.passes_read(name, entries.roughly):
+            for facts, work in self.replays.roundings(name, -numbers.exponent(2 * min(reaches))):
+                if fits(name, self.key, work):
+                    self.found[name].remark("on_the_way", **facts)
+                    return True
+        return False
+
+    def trace_back(self, names: Sequence[str]) -> None:
+        """Name the first wrong answer, and those that only carry its error forward."""
+        first, *later = sorted(names, key=lambda name: len(self.replays.earlier(name)))
+        carried = []
+        for name in later:
+            shared = set(self.found[first].slips) & set(self.found[name].slips)
+            wrong_before = [each for each in self.replays.earlier(name) if each in names]
+            if any(MISWRITINGS.keys().isdisjoint(slips) for slips in shared):
+                sources = [first]
+            else:
+                sources = self.follows(name, ["wrong"]) or self.follows(name, ["wrong", "right", "rounding"])
+            if sources := [each for each in sources if each in wrong_before]:
+                self.found[name].remark("follows", sources=sources)
+                carried.append(name)
+        if later:
+            self.found[first].remark("first", carried=carried)
+
+
+_VERDICTS = {"right": "right", "partial": "right", "unsure": "rounding", "wrong": "wrong"}
+
+
+def diagnose(replays: Replays, key: Key) -> dict[str, Diagnosis]:
+    findings = {name: compare(Case(name, key, replays.right)) for name in key}
+    found = {name: Diagnosis(finding, _VERDICTS[finding.outcome]) for name, finding in findings.items()}
+    inquiry = _Inquiry(replays, key, found)
+
+    def still_wrong() -> list[str]:
+        return [name for name in replays.right.answers if name in found and found[name].verdict == "wrong"]
+
+    last_digits = {name: inquiry.last_digits(name) for name in still_wrong()}
+    if not all(last_digits.values()):
+        inquiry.conventions(still_wrong())
+    for name in still_wrong():
+        diagnosis = found[name]
+        if block := last_digits[name]:
+            diagnosis.verdict, diagnosis.remarks = "rounding", [(block, {})]
+            continue
+        diagnosis.slips = inquiry.slips(name)
+        if not (diagnosis.slips or diagnosis.remarks) and inquiry.rounding(name):
+            diagnosis.verdict = "rounding"
+    if names := still_wrong():
+        inquiry.trace_back(names)
+    return found

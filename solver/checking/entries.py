@@ -1,0 +1,134 @@
+"""A typed number as the range of values that round to it, and the ways of reading that range."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from solver.core import numbers
+from solver.core.numbers import Number
+from solver.core.style import parts
+
+ZERO = Fraction(0)
+_FLOAT_DIGITS = 13  # a number typed this long came from a computer, which is not to be trusted in its last few
+_FLOAT_ERROR = Fraction(1, 10**9)
+_NEAR = Fraction(1, 20)
+
+
+@dataclass(frozen=True)
+class Entry:
+    value: Number
+    reach: tuple[Fraction, Fraction] = (ZERO, ZERO)  # how far off the real and the imaginary part may be
+    significant: int = 0
+    whole: bool = False
+    tight: Fraction = ZERO  # the reach of a whole number where other freedom leaves it no room to be rounded
+
+    def admits(self, x: Number) -> bool:
+        if not any(self.reach):
+            return self.value == x
+        return all(-reach <= gap <= reach for gap, reach in zip(parts(x - self.value), self.reach, strict=False))
+
+    def pinned(self) -> "Entry":
+        return replace(self, reach=(self.tight, self.tight)) if self.whole else self
+
+
+Vector = Sequence[Entry | None]  # None is a blank
+
+
+@dataclass(frozen=True)
+class Given:
+    """One answer of a key. A number is a single row, as is a list of numbers; a blank vector is an empty row."""
+
+    rows: Sequence[Sequence[Any]] = ()  # entries, blanks, and the words `inf` and `none`
+    text: Sequence[Sequence[str]] = ()
+    word: str | bool | None = None  # in place of rows
+    directions: Sequence[Sequence[Vector]] = ()  # for each row, the vector that each of its free variables multiplies
+
+    def entries(self) -> Iterator[Entry]:
+        for row in (*self.rows, *(vector for vectors in self.directions for vector in vectors)):
+            yield from (entry for entry in row if isinstance(entry, Entry))
+
+    def map(self, change: Callable[[Entry], Entry]) -> "Given":
+        def changed(rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
+            return [[change(entry) if isinstance(entry, Entry) else entry for entry in row] for row in rows]
+
+        return replace(self, rows=changed(self.rows), directions=[changed(vectors) for vectors in self.directions])
+
+    @property
+    def shape(self) -> tuple[int, int] | None:
+        """None if the rows differ in length."""
+        widths = set(map(len, self.rows))
+        return (len(self.rows), widths.pop()) if len(widths) == 1 else None
+
+    @property
+    def coarse(self) -> bool:
+        return all(entry.significant < 2 for entry in self.entries())
+
+    def transposed(self) -> "Given":
+        return Given(transpose(self.rows), transpose(self.text)) if self.shape and not any(self.directions) else self
+
+
+def transpose(rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def value_of(x: Any) -> Any:
+    return x.value if isinstance(x, Entry) else x
+
+
+def all_real(*matrices: Sequence[Sequence[Any]]) -> bool:
+    return all(numbers.is_real(value_of(x)) for rows in matrices for row in rows for x in row)
+
+
+def size(x: Number) -> Fraction:
+    """A rough magnitude, which unlike a float cannot overflow."""
+    if isinstance(x, Fraction):
+        return abs(x)
+    mantissa, power = abs(x.enclosure()).mid().man_exp()
+    return int(mantissa) * Fraction(2) ** int(power)
+
+
+def exactly(given: Given) -> Given:
+    return given.map(lambda entry: Entry(entry.value))
+
+
+def settled(given: Given) -> Given:
+    """Whole numbers among decimals may have been rounded as those were: 0 for 0.000."""
+    tight = max((entry.reach[0] for entry in given.entries() if not entry.whole), default=ZERO)
+    return given.map(lambda entry: replace(entry, tight=min(tight, *entry.reach)))
+
+
+def cut_off(given: Given) -> Given:
+    """Each entry may also have had its later digits dropped."""
+
+    def widened(entry: Entry) -> Entry:
+        if entry.whole and entry.significant < 2:
+            return entry
+        real, imaginary, *_ = (*map(numbers.sign, parts(entry.value)), 0)
+        # Half a unit below to just short of a whole unit above, or as far on both sides of zero.
+        x, y = (reach * (1 - _FLOAT_ERROR) for reach in entry.reach)
+        shift = real * x / 2 + imaginary * y / 2 * numbers.I
+        reach = (entry.reach[0] + x / (1 + abs(real)), entry.reach[1] + y / (1 + abs(imaginary)))
+        return replace(entry, value=entry.value + shift, reach=reach)
+
+    return settled(given).map(widened)
+
+
+def _widened(given: Given, of_largest: Fraction, of_each: Fraction = ZERO) -> Given:
+    floor = of_largest * max((size(entry.value) for entry in given.entries()), default=ZERO)
+
+    def widened(entry: Entry) -> Entry:
+        extra = floor + of_each * size(entry.value)
+        return replace(entry, reach=(entry.reach[0] + extra, entry.reach[1] + extra), tight=extra)
+
+    return given.map(widened)
+
+
+def with_float_error(given: Given) -> Given:
+    from_floats = any(entry.significant >= _FLOAT_DIGITS and not entry.whole for entry in given.entries())
+    return _widened(given, _FLOAT_ERROR / 10**4, _FLOAT_ERROR) if from_floats else given
+
+
+def roughly(given: Given) -> Given:
+    """As far off as rounding on the way could plausibly take an answer."""
+    return _widened(given, _NEAR)

@@ -1,0 +1,126 @@
+"""Typed vectors against exact spaces: membership, independence, rotation and the nearest right vector."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from solver.checking.entries import ZERO, Entry, Vector, size, transpose, value_of
+from solver.checking.equations import can_vanish
+from solver.checking.findings import Rows
+from solver.core import numbers
+from solver.core.matrix import Matrix
+from solver.core.numbers import Number
+
+_FLOAT_ERROR = Fraction(1, 10**12)
+
+
+def agrees(entry: Any, x: Any) -> bool:
+    """A blank agrees with anything, and what is infinite may be called undefined."""
+    if isinstance(entry, Entry) and isinstance(x, float) and abs(x) < float("inf"):
+        # A long table holds floats, whose last digits are no evidence against a key.
+        return size(entry.value - Fraction(x)) <= entry.reach[0] + _FLOAT_ERROR * max(1, abs(Fraction(x)))
+    if isinstance(entry, Entry):
+        return not isinstance(x, str | float) and entry.admits(x)
+    return entry is None or entry == x or x == float("inf")
+
+
+def misses(vector: Vector, right: Sequence[Any]) -> list[int]:
+    return [j for j, (entry, x) in enumerate(zip(vector, right, strict=True)) if not agrees(entry, x)]
+
+
+def _quick(x: Any) -> Number:
+    """Balls, because exact arithmetic in a high root is slow."""
+    return numbers.to_ball(x) if isinstance(x, numbers.Irrational) else Fraction(x)
+
+
+def _matrix(rows: Rows, places: Sequence[int]) -> Matrix:
+    return Matrix([_quick(value_of(row[j])) for j in places] for row in rows)
+
+
+def _given(*vectors: Vector) -> list[int]:
+    return [j for j in range(len(vectors[0])) if all(vector[j] is not None for vector in vectors)]
+
+
+def pinned(vector: Vector) -> Vector:
+    return [entry and entry.pinned() for entry in vector]
+
+
+def is_zero(vector: Vector) -> bool:
+    return not misses(pinned(vector), [ZERO] * len(vector))
+
+
+def signed(vector: Vector, right: Sequence[Any]) -> Sequence[Any]:
+    """`right` or its negative, whichever the vector is more like."""
+    ours = misses(vector, right)
+    if not ours:
+        return right
+    opposite = [-x for x in right]
+    if len(ours) != len(theirs := misses(vector, opposite)):
+        return min((len(ours), 0, right), (len(theirs), 1, opposite))[2]
+    return opposite if numbers.real_part(inner(right, vector)) < 0 else right
+
+
+def inner(right: Sequence[Any], vector: Vector) -> Number:
+    pairs = zip(right, vector, strict=True)
+    return sum((numbers.conjugate(_quick(x)) * _quick(entry.value) for x, entry in pairs if entry), ZERO)
+
+
+def _normals(basis: Rows, places: Sequence[int]) -> Rows:
+    """Equations whose solutions are the span, in these coordinates."""
+    return [normal.entries for normal in _matrix(basis or [[ZERO] * (places[-1] + 1)], places).null_space()]
+
+
+def in_span(vector: Vector, basis: Rows) -> bool:
+    if any(not misses(pinned(vector), signed(vector, each)) for each in basis):
+        return True
+    places = _given(vector)
+    return can_vanish(lambda n, v: [n @ v], _normals(basis, places), [[vector[j]] for j in places])
+
+
+def is_tested(vector: Vector, basis: Rows) -> bool:
+    """Whether enough entries are given for membership to mean something."""
+    places = _given(vector)
+    return len(places) == len(vector) or bool(places and _normals(basis, places))
+
+
+def independent(vectors: Sequence[Vector], as_typed: bool = False) -> bool:
+    """Whether no rounding of dependent vectors could have given these, or else whether they are so as they stand."""
+    places = _given(*vectors)
+    typed = _matrix(vectors, places)
+    reach = [[sum(entry.reach, ZERO) for j in places if (entry := pinned([v[j]])[0])] for v in vectors]
+    if as_typed or not any(map(any, reach)):
+        return typed.rank() == len(vectors)
+    if (gram := (typed @ typed.H).inverse()) is None:
+        return False
+    # With X a right inverse, (T + E)X = I + EX is invertible when |E||X| has a spectral radius below 1.
+    inverse = (Matrix.identity(len(vectors)) - Matrix(reach) @ (typed.H @ gram).map(size)).inverse()
+    return inverse is not None and all(x >= 0 for x in inverse.entries)
+
+
+def is_rotation(vectors: Sequence[Vector], basis: Rows) -> bool:
+    """Whether the vectors are orthonormal combinations of the basis."""
+    places = _given(*vectors)
+    ours = _matrix(basis, places).T
+    if not places or (gram := (ours.H @ ours).inverse()) is None:
+        return False
+    typed = transpose([[vector[j] for j in places] for vector in vectors])
+    return can_vanish(
+        lambda n, x, t: [n @ t, (x @ t).orthonormal()], _normals(basis, places), (gram @ ours.H).rows, typed
+    )
+
+
+def nearest_in(vector: Vector, basis: Rows, origin: Sequence[Number] | None = None) -> list[Number]:
+    """The member of the span, moved to `origin`, that keeps most of the typed entries."""
+    start, places = origin or [ZERO] * len(vector), _given(vector)
+    offsets = {j: entry.value - start[j] for j, entry in enumerate(vector) if entry}
+    # Larger entries fix the scale better; leaving each out in turn finds a single slip.
+    places.sort(key=lambda j: -size(offsets[j]))
+    found = [] if origin else [list(signed(vector, each)) for each in basis[:1]]
+    for left_out in places[: len(basis) + 1][::-1] if basis else ():
+        order = [j for j in places if j != left_out] + [left_out]
+        reduced, pivots = Matrix([*(row[j] for j in order), *row] for row in basis).rref()
+        weights = [offsets[order[k]] if k < len(order) else ZERO for k in pivots]
+        rows = [row[len(order) :] for row in reduced.rows[: len(pivots)]]
+        point = [sum((w * row[j] for w, row in zip(weights, rows, strict=True)), x) for j, x in enumerate(start)]
+        found += [point] if origin or any(point) else []
+    return min(found or [list(start)], key=lambda point: len(misses(pinned(vector), point)))

@@ -1,0 +1,154 @@
+"""Answers that are compared number by number: in place, in any order, or up to the sign of each component."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from solver.checking.entries import Given, Vector, settled, size, transpose
+from solver.checking.findings import Case, Finding, Rows, depth_of, passed, wrong
+from solver.checking.geometry import agrees, is_rotation, misses, signed
+from solver.core.numbers import Number
+
+
+def wrong_shape(given: Given, rows: int, columns: int) -> Finding:
+    return wrong("shape", typed=given.shape, right=(rows, columns))
+
+
+def entry_by_entry(given: Given, ours: Rows) -> Finding:
+    if given.shape != (len(ours), len(ours[0])):
+        return wrong_shape(given, len(ours), len(ours[0]))
+    marks = [(i, j) for i, row in enumerate(given.rows) for j in misses(row, ours[i])]
+    if marks:
+        return wrong("entry", ours, marks)
+    return passed(ours, sum(x is not None for row in given.rows for x in row), len(ours) * len(ours[0]), "entries")
+
+
+def blank_in(given: Given, mirrored: bool = False) -> Finding | None:
+    """A matrix must be complete, though one triangle says all of a symmetric one."""
+    rows = given.rows
+    blanks = [(i, j) for i, row in enumerate(rows) for j, x in enumerate(row) if x is None]
+    blanks = [(i, j) for i, j in blanks if not mirrored or rows[j][i] is None]
+    return wrong("blank", marks=blanks) if blanks else None
+
+
+def entries(case: Case) -> Finding:
+    given, ours = case.given, case.ours
+    finding = entry_by_entry(given, ours)
+    if finding.outcome != "partial" or depth_of(case.value) < 2:
+        return finding
+    return blank_in(given, mirrored=list(map(list, ours)) == transpose(ours)) or Finding(nearest=ours)
+
+
+def pairing(typed: Vector, ours: Sequence[Number]) -> list[int]:
+    """The place among ours of each typed value: as many as can be are matched, and the rest take the nearest left."""
+    owner: dict[int, int] = {}
+
+    def claim(i: int, tried: set[int]) -> bool:
+        # Starting from its own place keeps tied values in the order of the key.
+        for k in sorted(range(len(ours)), key=lambda k: (k in owner, k != i)):
+            if k not in tried and agrees(typed[i], ours[k]):
+                tried.add(k)
+                if k not in owner or claim(owner[k], tried):
+                    owner[k] = i
+                    return True
+        return False
+
+    unmatched = [i for i, entry in enumerate(typed) if entry is not None and not claim(i, set())]
+    for i in unmatched + [i for i, entry in enumerate(typed) if entry is None]:
+        entry = typed[i]
+        left = [k for k in range(len(ours)) if k not in owner]
+        owner[min(left, key=lambda k: size(entry.value - ours[k]) if entry else k)] = i
+    return sorted(owner, key=owner.__getitem__)
+
+
+def any_order(given: Given, ours: Sequence[Number], early: bool) -> Finding:
+    typed = given.rows[0]
+    if len(typed) > len(ours) or (len(typed) < len(ours) and not early):
+        return wrong_shape(given, 1, len(ours))
+    return _stopping_early(given, [ours[k] for k in pairing(typed, ours[: len(typed)])], len(ours))
+
+
+def _stopping_early(given: Given, ours: Sequence[Number], total: int) -> Finding:
+    finding = entry_by_entry(given, [ours[: len(given.rows[0])]])
+    return passed(finding.nearest, len(list(given.entries())), total, "entries") if finding.passes else finding
+
+
+def eigenvalues(case: Case) -> Finding:
+    return any_order(case.given, case.value, early=False)
+
+
+def spectrum(case: Case) -> Finding:
+    return any_order(case.given, case.value, early=True)
+
+
+def key_order(case: Case, count: int) -> list[int]:
+    """Which component comes at each place, going by the key's own list of eigenvalues."""
+    listed, order = case.spectrum(), []
+    if listed and listed.typed and len(typed := listed.given.rows[0]) <= len(listed.value):
+        order = pairing(typed, listed.value[: len(typed)])
+        if None not in typed and not spectrum(listed).passes:
+            order = _ranks([size(entry.value) for entry in typed])
+    return [*order, *range(len(order), count)]
+
+
+def _ranks(sizes: Sequence[Any]) -> list[int]:
+    descending = sorted(range(len(sizes)), key=lambda i: (-sizes[i], i))
+    return [descending.index(i) for i in range(len(sizes))]
+
+
+def _best(findings: Sequence[Finding]) -> Finding:
+    return min(findings, key=lambda finding: (not finding.passes, len(finding.marks)))
+
+
+def running(case: Case) -> Finding:
+    return _stopping_early(case.given, case.value, len(case.value))
+
+
+def leading(case: Case) -> Finding:
+    if (finding := running(case)).passes:
+        return finding
+    reordered = [case.value[k] for k in key_order(case, len(case.value))]
+    return _best([finding, _stopping_early(case.given, reordered, len(reordered))])
+
+
+def up_to_sign(given: Given, ours: Rows, ties: Sequence[Any]) -> Finding:
+    """Each row of the key is ours or its negative. Those with equal `ties` may be any rotation of ours."""
+    typed, length = given.rows, len(ours[0])
+    if len(typed) > len(ours) or any(len(row) not in (0, length) for row in typed):
+        return wrong_shape(given, len(ours), length)
+    nearest = [signed(row, right) if row else right for row, right in zip(typed, ours, strict=False)]
+    marks = [(i, j) for i, row in enumerate(typed) if row for j in misses(row, nearest[i])]
+    firm = settled(given).rows if marks else typed
+    for first in dict.fromkeys(ties.index(ties[i]) for i, _ in marks):
+        group = [k for k, tie in enumerate(ties) if tie == ties[first]]
+        vectors = [firm[k] for k in group if k < len(typed) and any(typed[k])]
+        if is_rotation(vectors, [ours[k] for k in group]):
+            marks = [(i, j) for i, j in marks if i not in group]
+        elif len(group) > 1 and any(map(any, (ours[k] for k in group))):
+            return wrong("rotation", nearest, [(i, j) for i, j in marks if i in group], group=group)
+    if marks:
+        return wrong("entry", nearest, marks)
+    checked = sum(map(any, typed))
+    if checked < len(ours):
+        return passed(nearest, checked, len(ours), "components")
+    return passed(nearest, len(list(given.entries())), len(ours) * length, "entries")
+
+
+def _variances(case: Case) -> Sequence[Number]:
+    listed = case.spectrum()
+    assert listed is not None
+    return list(listed.value)
+
+
+def signed_vectors(case: Case) -> Finding:
+    ours, ties = case.ours, _variances(case)
+    orders = dict.fromkeys([tuple(range(len(ours))), tuple(key_order(case, len(ours)))])
+    return _best([up_to_sign(case.given, [ours[k] for k in order], [ties[k] for k in order]) for order in orders])
+
+
+def signed_columns(case: Case) -> Finding:
+    ours, given = case.ours, case.given
+    if len(ours) == 1:
+        return up_to_sign(given, ours, [0])
+    if not given.shape or given.shape[0] != len(ours) or given.shape[1] > len(ours[0]):
+        return wrong_shape(given, len(ours), len(ours[0]))
+    return up_to_sign(given.transposed(), transpose(ours), _variances(case)).transposed()

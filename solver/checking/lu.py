@@ -1,0 +1,113 @@
+"""PA = LU in any row order: find the factorisation that the key is most like, and compare with that."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from solver.checking import lists
+from solver.checking.entries import ZERO, Given, settled
+from solver.checking.equations import can_vanish
+from solver.checking.findings import Case, Finding, Rows
+from solver.checking.geometry import agrees, misses
+from solver.core.matrix import Matrix
+from solver.core.numbers import Number
+
+_BEAM = 12  # row orders followed at once
+ONE = Fraction(1)
+
+
+@dataclass(frozen=True)
+class _Row:
+    source: int
+    multipliers: Sequence[Number]
+    entries: Sequence[Number]
+
+
+@dataclass(frozen=True)
+class _Elimination:
+    """Part of the way down. Rows that are done are final in P, L and U."""
+
+    left: Sequence[_Row]
+    factors: Mapping[str, list[Sequence[Number]]]
+    faults: tuple[int, int, int] = (0, 0, 0)
+
+    def cost(self) -> tuple[int, int]:
+        return sum(map(bool, self.faults)), sum(self.faults)
+
+
+def _unit(k: int, size: int) -> list[Number]:
+    return [ONE if j == k else ZERO for j in range(size)]
+
+
+def _next_rows(state: _Elimination, key: Mapping[str, Given], size: int, crout: bool) -> Iterator[_Elimination]:
+    k = size - len(state.left)
+    lead = min((j for row in state.left for j, x in enumerate(row.entries) if x), default=None)
+    for pivot in (row for row in state.left if lead is None or row.entries[lead]):
+        scale = pivot.entries[lead] if crout and lead is not None else ONE
+        upper = [x / scale for x in pivot.entries]
+        rows = {"p": _unit(pivot.source, size), "l": [*pivot.multipliers, scale, *[ZERO] * (size - k - 1)], "u": upper}
+        left = []
+        for row in (row for row in state.left if row is not pivot):
+            times = ZERO if lead is None else row.entries[lead] / upper[lead]
+            entries = [x - times * y for x, y in zip(row.entries, upper, strict=True)]
+            left.append(_Row(row.source, [*row.multipliers, times], entries))
+        p, lower, u = (
+            faults + (len(misses(key[name].rows[k], rows[name])) if name in key else 0)
+            for name, faults in zip("plu", state.faults, strict=True)
+        )
+        yield _Elimination(left, {name: [*state.factors[name], rows[name]] for name in "plu"}, (p, lower, u))
+
+
+def _nearest(a: Matrix, key: Mapping[str, Given], crout: bool) -> _Elimination:
+    states = [_Elimination([_Row(i, [], row) for i, row in enumerate(a.rows)], {name: [] for name in "plu"})]
+    for _ in a.rows:
+        following = (each for state in states for each in _next_rows(state, key, len(a.rows), crout))
+        states = sorted(following, key=_Elimination.cost)[:_BEAM]
+    return states[0]
+
+
+def _full_size(given: Given, name: str, m: int, n: int) -> Given:
+    """A tall matrix may have an L that is not square, and a U without its rows of zeros."""
+    if name == "l" and given.shape == (m, n) and n < m:
+        return Given([[*row, *[None] * (m - n)] for row in given.rows])
+    return Given([*given.rows, *[[None] * n] * (m - n)]) if name == "u" and given.shape == (n, n) else given
+
+
+def _multiplies_out(a: Matrix, key: Mapping[str, Given], orders: Sequence[Rows]) -> bool:
+    """A singular matrix leaves some multipliers free, and its U need only be triangular."""
+    lower, upper = ([[x or ZERO for x in row] for row in settled(key[name]).rows] for name in "lu")
+    diagonal: list[Any] = [row[i] for i, row in enumerate(key["l"].rows)]
+    return all(agrees(x and x.pinned(), ONE) for x in diagonal) and any(
+        can_vanish(lambda p, a, x, u: [p @ a - x @ u, u - u.upper(), x.H - x.H.upper()], p, a.rows, lower, upper)
+        for p in orders
+    )
+
+
+def lu(case: Case) -> Finding:
+    a = case.context["matrix"]
+    m, n = a.shape
+    shapes = {"p": (m, m), "l": (m, m), "u": (m, n)}
+    typed = {name: case.key[name] for name in "plu" if case.other(name).typed}
+    sized = {name: _full_size(given, name, m, n) for name, given in typed.items()}
+    key = {name: given for name, given in sized.items() if given.shape == shapes[name]}
+    if case.name not in key:
+        return lists.wrong_shape(case.given, *shapes[case.name])
+    if blank := lists.blank_in(case.given):
+        return blank
+    factors: Mapping[str, Rows] = {name: case.other(name).ours for name in "plu"}
+    faulty = [name for name in key if not lists.entry_by_entry(key[name], factors[name]).passes]
+    if case.work.slips and case.name not in faulty:
+        return Finding()
+    if faulty:
+        best = min((_nearest(a, key, crout) for crout in (False, True)), key=_Elimination.cost)
+        factors = best.factors
+        orders = [factors["p"], Matrix.identity(m).rows] if "p" not in key else []
+        if "p" in key and sorted(p := [[x and x.value for x in r] for r in key["p"].rows], key=str) == sorted(
+            map(list, Matrix.identity(m).rows), key=str
+        ):
+            orders = [p]
+        if any(best.faults) and "l" in key and "u" in key and a.rank() < m and _multiplies_out(a, key, orders):
+            return Finding()
+    finding = lists.entry_by_entry(key[case.name], factors[case.name])
+    return Finding(nearest=finding.nearest) if finding.passes else finding

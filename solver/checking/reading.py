@@ -1,0 +1,141 @@
+"""One answer of a key, from TOML, a spreadsheet cell or Python."""
+
+import math
+import re
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from solver.checking.entries import ZERO, Entry, Given, Vector
+from solver.checking.findings import depth_of, rows_of
+from solver.core import limits, numbers
+from solver.core.errors import InputError, excerpt, located
+from solver.core.kind import Compare
+from solver.core.style import parts
+from solver.core.work import NONE
+from solver.inputs.matrices import split_matrix, split_vector
+from solver.inputs.numbers import parse_typed
+
+EMPTY = "empty"
+VECTOR_LISTS = (Compare.SPAN, Compare.EIGENVECTORS, Compare.DIRECTIONS, Compare.SIGNED_VECTORS)
+_WORDS: dict[str, Any] = {
+    **dict.fromkeys(["none", "null", "undefined", "dne", "does not exist", "no solution", "no solutions"], NONE),
+    **dict.fromkeys(["inconsistent", "no inverse", "not invertible", "singular", "∅", r"\emptyset"], NONE),
+    **dict.fromkeys(["inf", "+inf", "infinity", "infinite", "∞", "oo", r"\infty", "vertical"], math.inf),
+    **dict.fromkeys(["[]", "{}", "()", "empty"], EMPTY),
+}
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+_DECIMAL = re.compile(r"(\d*\.\d+)([eE][-+]?\d+)?")
+_SPAN = re.compile(r"^\s*span\s*(?=[({\[])", re.IGNORECASE)
+
+
+def _squeezed(value: object) -> str:
+    return " ".join(str(value)[:100].casefold().split())
+
+
+def _word(value: object) -> Any:
+    if isinstance(value, list | tuple):
+        return None if value else EMPTY
+    return None if getattr(value, "shape", ()) else _WORDS.get(_squeezed(value).removesuffix("."))
+
+
+def _is_blank(value: object, depth: int = 3) -> bool:
+    if isinstance(value, list | tuple) and depth:
+        return bool(value) and all(_is_blank(item, depth - 1) for item in value)
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def read(value: Any, compare: Compare, ours: Any) -> Given:
+    """Our own answer says only which way up a single line is meant."""
+    if _is_blank(value):
+        raise InputError("no answer is given")
+    if compare is Compare.TRUTH:
+        if (truth := _TRUTHS.get(_squeezed(value))) is None:
+            raise InputError(f"{excerpt(value)} is neither true nor false", "Write true or false.")
+        return Given(text=[[_squeezed(value)]], word=truth)
+    if (word := _word(value)) in (NONE, EMPTY) or getattr(value, "size", None) == 0:
+        return Given(text=[[str(value).strip()]], word=word or EMPTY)
+    cells = _cells(value, compare, ours)
+    free = compare in (Compare.SPAN, Compare.SOLUTION)
+    rows, directions = [], []
+    for i, row in enumerate(cells, 1):
+        places = [f"row {i}, entry {j}" if len(cells) > 1 else f"entry {j}" * (len(row) > 1) for j in _count(row)]
+        terms = [_terms(cell, place, free, compare is Compare.ENTRIES) for cell, place in zip(row, places, strict=True)]
+        rows.append([each.pop("") for each in terms])
+        names = sorted({name for each in terms for name in each})
+        vectors: list[Vector] = [[each.get(name, Entry(ZERO)) for each in terms] for name in names]
+        directions.append(vectors)
+    if all(entry is None for row in rows for entry in row):
+        raise InputError("no answer is given")
+    text = [["" if cell is None else str(cell).strip() for cell in row] for row in cells]
+    return Given(rows, text, directions=directions)
+
+
+def _count(row: list[object]) -> range:
+    return range(1, len(row) + 1)
+
+
+def _cells(value: Any, compare: Compare, ours: Any) -> list[list[object]]:
+    depth = 2 if compare in VECTOR_LISTS or ours is NONE else depth_of(ours)
+    height, width = (len(ours), len(rows_of(ours[:1])[0])) if depth == 2 and ours is not NONE and len(ours) else (0, 0)
+    limit = 2 * max(limits.COLUMNS, len(ours) if depth else 0)
+    if depth == 0 and not isinstance(value, list | tuple) and not getattr(value, "shape", ()):
+        return [[value]]
+    if depth < 2:
+        return [split_vector(value, limit)]
+    if isinstance(value, list | tuple) and compare in VECTOR_LISTS:
+        cells = split_matrix([_vector(item, limit) for item in value[: limit + 1]], limit)
+    else:
+        cells = split_matrix(_SPAN.sub("", value) if isinstance(value, str) else value, limit)
+    column = [cell for row in cells for cell in row]
+    if len(cells) == 1 or all(len(row) == 1 for row in cells):
+        if compare in VECTOR_LISTS:
+            if width > 1 or not height:
+                return [column]
+        elif compare is Compare.SIGNED_COLUMNS or 1 in (height, width):
+            return [column] if height == 1 else [[cell] for cell in column]
+    return [[] if compare in VECTOR_LISTS and all(map(_is_blank, row)) else row for row in cells]
+
+
+def _vector(item: Any, limit: int) -> Any:
+    """A member of a list of vectors. It may be a column, as SymPy's are, or an entry of the only vector."""
+    return [""] if _is_blank(item) or _word(item) in (NONE, EMPTY) else split_vector(item, limit)
+
+
+def _terms(cell: object, place: str, free: bool, words: bool) -> dict[str, Any]:
+    """The constant under "", and the coefficient of each free variable."""
+    if _is_blank(cell, 0):
+        return {"": None}
+    if words and (word := _word(cell)) in (NONE, math.inf):
+        return {"": word}
+    with located(place=place):
+        typed = parse_typed(cell, variables=free)
+        if not numbers.is_constant(typed.value):
+            return _linear(typed.text)
+    real, imaginary = ((unit or ZERO) / 2 for unit in (typed.unit, typed.imag_unit))
+    # A part that is left out may have been rounded away with the other.
+    if real != 0.5 != imaginary:
+        x, y, *_ = (*parts(typed.value), ZERO)
+        real, imaginary = real or (ZERO if x else imaginary), imaginary or (ZERO if y else real)
+    whole = max(real, imaginary) == 0.5
+    return {"": Entry(typed.value, (real, imaginary), typed.significant, whole)}
+
+
+def _linear(text: str) -> dict[str, Entry]:
+    """A coefficient is as precise as the decimals in it, which adding half a unit to each in turn measures."""
+
+    def coefficients(expression: str) -> dict[str, numbers.Number]:
+        constant, others = numbers.linear_parts(parse_typed(expression, variables=True).value)
+        return {"": constant, **others}
+
+    terms = {name: Entry(value) for name, value in coefficients(text).items()}
+    for decimal in list(_DECIMAL.finditer(text))[: 2 * limits.MATRIX_SIZE]:
+        for name, value in coefficients(f"{text[: decimal.end(1)]}5{text[decimal.end(1) :]}").items():
+            entry = terms.get(name, Entry(ZERO))
+            x, y, *_ = (*parts(value - entry.value), ZERO)
+            if (x or y) and isinstance(x, Fraction) and isinstance(y, Fraction):
+                digits = max(entry.significant, parse_typed(decimal[0]).significant)
+                terms[name] = replace(
+                    entry, reach=(entry.reach[0] + abs(x), entry.reach[1] + abs(y)), significant=digits
+                )
+    return terms

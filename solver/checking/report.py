@@ -1,0 +1,181 @@
+"""Checking a key, and the report that results."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from solver import kinds
+from solver.checking import words
+from solver.checking.diagnosis import Diagnosis, diagnose
+from solver.checking.findings import Case, Place, wrong
+from solver.checking.reading import read
+from solver.checking.replays import Replays
+from solver.checking.spelling import spelled
+from solver.core.errors import InputError, SolverError, excerpt, located, unknown
+from solver.core.files import write_file
+from solver.core.style import Style
+from solver.problem import Problem, load
+
+VERDICTS = ("right", "convention", "rounding", "wrong", "unreadable")
+_ROWS_SHOWN, _COLUMNS_SHOWN = 12, 12
+
+
+@dataclass(frozen=True)
+class Verdict:
+    verdict: str
+    why: str
+    slips: list[str] = field(default_factory=list)
+    typed: Sequence[Sequence[str]] = field(default=(), repr=False)
+    ours: Sequence[Sequence[Any]] = field(default=(), repr=False)
+    marks: Collection[Place] = field(default=(), repr=False)
+    aligned: bool = field(default=False, repr=False)  # whether the marks apply to ours too
+    style: Style = field(default_factory=Style, repr=False)
+
+    def side_by_side(self) -> list[list[list[tuple[str, bool]]]]:
+        """The key and the right answer as rows of cells, each with whether it differs. Long ones are cut."""
+        marks = set(self.marks)
+
+        def kept(count: int, most: int, axis: int) -> list[int | None]:
+            wanted = sorted({*range(min(count, most // 2)), *sorted({at[axis] for at in marks})[: most // 2]})
+            shown = [k for k in wanted if k < count] if count > most else range(count)
+            gaps = [part for k in shown for part in ([None, k] if k and k - 1 not in shown else [k])]
+            return gaps + [None] * (count > 0 and count - 1 not in shown)
+
+        def cells(rows: Sequence[Sequence[Any]], marked: bool) -> list[list[tuple[str, bool]]]:
+            def cell(i: int, j: int | None) -> tuple[str, bool]:
+                text = "…" if j is None else spelled(rows[i][j], self.style)
+                return str(text).lower() if isinstance(text, bool) else text[:200], marked and (i, j) in marks
+
+            return [
+                [("⋮", False)] if i is None else [cell(i, j) for j in kept(len(rows[i]), _COLUMNS_SHOWN, 1)]
+                for i in kept(len(rows), _ROWS_SHOWN, 0)
+            ]
+
+        return [cells(self.typed, True), cells(self.ours, self.aligned)]
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Mapping[str, Verdict]):
+    """The verdict on each answer of one key, by name. `error` is set in place of them if the problem was unusable."""
+
+    answers: Mapping[str, Verdict]
+    file: str = ""
+    kind: str = ""
+    error: str = ""
+
+    def __getitem__(self, name: str) -> Verdict:
+        return self.answers[name]
+
+    def __iter__(self) -> Any:
+        return iter(self.answers)
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    @property
+    def ok(self) -> bool:
+        return bool(self.answers) and all(each.verdict == "right" for each in self.answers.values())
+
+    def to_json(self) -> dict[str, Any]:
+        if self.error:
+            return {"file": self.file or None, "error": self.error}
+        answers = {name: {"verdict": x.verdict, "why": x.why, "slips": x.slips} for name, x in self.answers.items()}
+        return {"file": self.file or None, "answers": answers}
+
+    def to_html(self, styles: bool = True) -> str:
+        """A fragment. Without `styles`, for a page that already has those of a solution."""
+        from solver.render.html import render_page
+
+        return render_page("checking/fragment.html", report=self, styles=styles)
+
+    def save(self, path: Path | str) -> None:
+        save_reports([self], Path(path))
+
+    def _repr_html_(self) -> str:
+        return self.to_html()
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name}: {x.verdict}{x.why and '. ' + x.why}" for name, x in self.items()) or self.error
+
+
+def tally(reports: Sequence[Report], noun: str = "key") -> str:
+    counts = Counter(each.verdict for report in reports for each in report.values())
+    unusable = sum(bool(report.error) for report in reports)
+    listed = [(verdict, counts[verdict]) for verdict in VERDICTS if counts[verdict]]
+    keys = len(reports) - unusable
+    return words.say("tally", counts=listed, total=counts.total(), keys=keys, noun=noun, unusable=unusable)
+
+
+def require_format(path: Path, suffixes: Sequence[str] = (".html", ".pdf")) -> None:
+    if path.suffix.lower() not in suffixes:
+        fix = f"End the name in {' or '.join(suffixes)}."
+        raise InputError("a report cannot be written in this format", fix, file=str(path))
+
+
+def save_reports(reports: Sequence[Report], path: Path, paper: Any = "a4") -> None:
+    require_format(path)
+    context: dict[str, Any] = {"title": words.say("title"), "reports": reports, "tally": tally(reports), "paper": paper}
+    if path.suffix.lower() == ".pdf":
+        from solver.render.paper import render_page as render_pdf
+
+        write_file(path, render_pdf("checking/report.html", stylesheets=("checking/report.css",), **context))
+    else:
+        from solver.render.html import render_page
+
+        write_file(path, render_page("checking/report.html", **context).encode())
+
+
+def mark(replays: Replays, key: Mapping[str, Any], complete: bool = False) -> Report:
+    """Judge answers that this problem has. With `complete`, as for a student, one that stops early is wrong."""
+    problem, work = replays.problem, replays.right
+    declared, given, verdicts = kinds.find(problem.kind).answers, {}, {}
+    for name, value in key.items():
+        try:
+            given[name] = read(value, declared[name].compare, work.answers[name].value)
+        except SolverError as error:
+            why, ours = str(error), Case(name, {}, work).ours
+            why = why[0].upper() + why[1:] + "." * (not error.fix)
+            typed = [[excerpt(value)[1:-1] if isinstance(value, str) else "…"]]
+            verdicts[name] = Verdict("unreadable", why, typed=typed, ours=ours, style=problem.style)
+    for name, found in diagnose(replays, given).items():
+        if complete and found.finding.outcome == "partial":
+            found = Diagnosis(wrong("incomplete", **found.finding.facts), "wrong")
+        case, finding = Case(name, given, work), found.finding
+        verdicts[name] = Verdict(
+            found.verdict,
+            words.why(case, found, problem.style),
+            list(dict.fromkeys(slip for slips in found.slips for slip in slips)),
+            case.given.text,
+            finding.nearest or case.ours,
+            finding.marks,
+            finding.nearest is not None,
+            problem.style if finding.passes else words.style_beside(case.given, problem.style),
+        )
+    return Report({name: verdicts[name] for name in key}, problem.file, problem.kind)
+
+
+def check(problem: Problem | Path | str, key: Mapping[str, Any] | None = None, **fields: Any) -> Report:
+    """Verify a key, by default the problem's own. The problem is a file, a loaded one, or a kind with its fields."""
+    if not isinstance(problem, Problem):
+        problem = load(problem, **fields) if Path(problem).suffix else Problem.of({"kind": problem} | fields)
+    elif fields:
+        problem = Problem.of({**problem.fields, **fields}, base=problem.base, file=problem.file)
+    key = problem.fields.get("key") if key is None else key
+    declared, replays = kinds.find(problem.kind).answers, Replays(problem)
+    with located(file=problem.file):
+        if not isinstance(key, Mapping) or not key:
+            fix = f"Add a [key] table with any of: {', '.join(declared)}."
+            raise InputError("there is no key to check", fix)
+        for name in key:
+            with located(field="key"):
+                if name not in declared:
+                    raise unknown("answer", str(name), declared)
+            if name not in replays.right.answers:
+                cause = f"this problem has no answer {name!r}, which is {declared[name].help}"
+                raise InputError(cause, "Remove it, or add the input that it needs.", field="key")
+        return mark(replays, key)

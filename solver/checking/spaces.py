@@ -1,0 +1,187 @@
+"""Answers that stand for a space: bases, solution sets and eigenvectors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from solver.checking import lists
+from solver.checking.entries import ZERO, Entry, Given, Vector, settled, size
+from solver.checking.findings import Case, Finding, Rows, passed, wrong
+from solver.checking.geometry import (
+    agrees,
+    in_span,
+    independent,
+    is_rotation,
+    is_tested,
+    is_zero,
+    misses,
+    nearest_in,
+    pinned,
+)
+from solver.core import numbers
+from solver.core.numbers import Number
+
+_NEARLY = Fraction(1, 100)
+
+
+def _outside(
+    reason: str, rows: Sequence[Vector], bases: Sequence[Rows], bad: Sequence[int], **facts: object
+) -> Finding:
+    nearest = [nearest_in(row, basis) if row and basis else [] for row, basis in zip(rows, bases, strict=True)]
+    marks = [(i, j) for i in bad for j in (misses(pinned(rows[i]), nearest[i]) if nearest[i] else ())]
+    return wrong(reason, nearest, marks, vector=bad[0], **facts)
+
+
+def _dependence(vectors: Sequence[Vector], places: Sequence[int]) -> Finding | None:
+    if len(vectors) < 2 or independent(vectors):
+        return None
+    marks = [(i, j) for i in places for j in range(len(vectors[0]))]
+    if independent(vectors, as_typed=True) or any(None in vector for vector in vectors):
+        return Finding("unsure", "nearly_dependent", {"group": places}, marks=marks)
+    return wrong("dependent", marks=marks, group=places)
+
+
+def _spanning(vectors: Sequence[Vector], basis: Rows) -> Finding | None:
+    """Parameters may be redundant, as long as they reach every direction."""
+    chosen: list[Vector] = []
+    for vector in vectors:
+        if len(chosen) < len(basis) and not is_zero(vector) and independent([*chosen, vector]):
+            chosen.append(vector)
+    return wrong("too_few", found=len(chosen), dimension=len(basis)) if len(chosen) < len(basis) else None
+
+
+def span(case: Case) -> Finding:
+    given, basis = case.given, case.value
+    if not basis:
+        return Finding() if all(map(is_zero, given.rows)) and not any(given.directions) else wrong("trivial")
+    given = replace(given, rows=[row for row in given.rows if row]) if not any(given.directions) else given
+    rows = given.rows
+    if not given.shape or given.shape[1] != len(basis[0]):
+        return lists.wrong_shape(given, len(basis), len(basis[0]))
+    if blank := lists.blank_in(given):
+        return blank
+    if any(given.directions):
+        directions = [vector for vectors in given.directions for vector in vectors]
+        plain = [row for row, vectors in zip(rows, given.directions, strict=True) if not vectors]
+        if not all(in_span(vector, basis) for vector in (*rows, *directions)):
+            return wrong("parameters")
+        return _spanning(directions + plain, basis) or Finding()
+    if zeros := [i for i, row in enumerate(rows) if is_zero(row)]:
+        return wrong("zero_vector", marks=[(zeros[0], j) for j in range(len(basis[0]))], vector=zeros[0])
+    if bad := [i for i, row in enumerate(rows) if not in_span(row, basis)]:
+        return _outside("outside", rows, [basis] * len(rows), bad)
+    if len(rows) != len(basis):
+        return wrong("too_few" if len(rows) < len(basis) else "too_many", found=len(rows), dimension=len(basis))
+    return _dependence(rows, range(len(rows))) or Finding(nearest=None)
+
+
+def solution(case: Case) -> Finding:
+    given, point, basis = case.given, case.value, case.context["null_space"]
+    row, directions = given.rows[0], given.directions[0] if given.directions else []
+    if len(row) != len(point) or not (basis or directions):
+        return lists.entry_by_entry(given, [point])
+    if not basis:
+        return wrong("unique")
+    if blank := lists.blank_in(given):
+        return blank
+    if not in_span([replace(entry, value=entry.value - x) for entry, x in zip(row, point, strict=True)], basis):
+        nearest = nearest_in(row, basis, point)
+        marks = [(0, j) for j in misses(pinned(row), nearest)]
+        return wrong("parameters", marks=marks) if directions else wrong("no_solution", [nearest], marks)
+    if not all(in_span(vector, basis) for vector in directions):
+        return wrong("parameters")
+    if directions:
+        return _spanning(directions, basis) or Finding()
+    if case.context.get("non_negative"):
+        marks = [(0, j) for j, x in enumerate(row) if not numbers.is_real(x.value) or x.value < -x.pinned().reach[0]]
+        if marks:
+            return wrong("negative", marks=marks)
+    return Finding(reason="others", facts={"dimension": len(basis)})
+
+
+def _meant(entry: Entry | None, values: Sequence[Number]) -> list[int]:
+    """The eigenvalues that a typed one can stand for. A decimal that is a little out still names one."""
+    if exact := [k for k, value in enumerate(values) if agrees(entry, value)]:
+        return exact
+    assert entry is not None
+    k = min(range(len(values)), key=lambda k: size(entry.value - values[k]))
+    near = any(entry.reach) and size(entry.value - values[k]) <= max(_NEARLY * size(values[k]), 2 * entry.reach[0])
+    return [k] if near and not (entry.whole and isinstance(values[k], Fraction)) else []
+
+
+def listed_with(typed: Vector, values: Sequence[Number], count: int) -> list[list[int]]:
+    return [_meant(entry, values) for entry in [*typed, *[None] * count][:count]]
+
+
+def in_eigenspaces(
+    given: Given, ours: Rows, values: Sequence[Number], allowed: Sequence[Sequence[int]], unit: bool = False
+) -> Finding:
+    """Each row must be an eigenvector for one of the eigenvalues that it is allowed, by their places among ours."""
+    rows, length = given.rows, max(map(len, ours))
+    if len(rows) > len(ours) or any(len(row) not in (0, length) for row in rows):
+        return lists.wrong_shape(given, len(ours), length)
+    first = [values.index(value) for value in values]
+    spaces = {k: [v for v, f in zip(ours, first, strict=True) if v and f == k] for k in set(first)}
+    groups: dict[int, list[int]] = {}
+    bad, meant = [], []
+    for i, row in enumerate(rows):
+        choices = list(dict.fromkeys(first[k] for k in allowed[i]))
+        choices.sort(key=lambda k: len(groups.get(k, ())) >= len(spaces[k]))
+        if row and is_zero(row) and None not in row:
+            return wrong("zero_vector", marks=[(i, j) for j in range(length)], vector=i)
+        home = next((k for k in choices if not row or in_span(row, spaces[k])), None)
+        meant.append(home if home is not None else min(choices, key=lambda k: _gap(row, spaces[k]), default=None))
+        if row and home is None:
+            bad.append(i)
+        elif row and home is not None:
+            groups.setdefault(home, []).append(i)
+    if bad:
+        i = bad[0]
+        elsewhere = next((values[k] for k in spaces if in_span(rows[i], spaces[k])), None)
+        value = None if (k := meant[i]) is None else values[k]
+        bases = [[] if k is None else spaces[k] for k in meant]
+        return _outside("not_eigenvector", rows, bases, bad, value=value, elsewhere=elsewhere)
+    for k, places in groups.items():
+        vectors = [rows[i] for i in places]
+        if len(places) > len(spaces[k]):
+            return wrong("dependent", marks=[(i, j) for i in places for j in range(length)], group=places)
+        if not all(is_tested(vector, spaces[k]) and not is_zero(vector) for vector in vectors):
+            return Finding("unsure", "untested")
+        if finding := _dependence(vectors, places):
+            return finding
+        if unit and not is_rotation([settled(given).rows[i] for i in places], spaces[k]):
+            return wrong("not_orthonormal", marks=[(i, j) for i in places for j in range(length)], group=places)
+    short = [(len(places), k) for k, places in groups.items() if len(places) < len(spaces[k])]
+    checked, total = sum(map(len, groups.values())), sum(map(bool, ours))
+    finding = passed(None, checked, total, "vectors")
+    if short:
+        found, k = short[0]
+        return replace(
+            finding, facts={**finding.facts, "found": found, "dimension": len(spaces[k]), "value": values[k]}
+        )
+    return finding if checked < total else passed(None, len(list(given.entries())), total * length, "entries")
+
+
+def _gap(row: Vector, basis: Rows) -> Fraction:
+    return sum((size(x - e.value) for e, x in zip(row, nearest_in(row, basis), strict=True) if e), ZERO)
+
+
+def eigenvectors(case: Case) -> Finding:
+    given, ours, values, listed = case.given, case.ours, case.context["eigenvalues"], case.spectrum()
+    typed = list(listed.given.rows[0]) if listed and listed.typed else []
+    finding = in_eigenspaces(given, ours, values, listed_with(typed, values, len(given.rows)))
+    if not finding.passes and len(given.rows) == sum(map(bool, ours)) < len(typed) == len(ours):
+        # The key leaves no gap where a defective eigenvalue has no more vectors.
+        kept = [entry for entry, k in zip(typed, lists.pairing(typed, values), strict=True) if ours[k]]
+        finding = in_eigenspaces(given, ours, values, listed_with(kept, values, len(kept)))
+    return wrong("part_of_eigenspace", **finding.facts) if finding.passes and "found" in finding.facts else finding
+
+
+def directions(case: Case) -> Finding:
+    """A component is known by its rank among the key's eigenvalues, so those may be wrong and the vectors right."""
+    values, listed = case.context["eigenvalues"], case.spectrum()
+    allowed = [[k] for k in lists.key_order(case, len(case.given.rows))]
+    if listed and listed.typed and lists.spectrum(listed).passes:
+        for places, entry in zip(allowed, listed.given.rows[0], strict=False):
+            places += [k for k, value in enumerate(values) if entry and entry.admits(value)]
+    return in_eigenspaces(case.given, case.ours, values, allowed)

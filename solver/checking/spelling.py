@@ -1,0 +1,64 @@
+"""Our own answers, as a teacher would type them."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from solver import kinds
+from solver.core import limits, numbers
+from solver.core.numbers import Number
+from solver.core.style import Style, decimal_text, parts, places_for, terminating_places
+from solver.solution import Solution
+
+_SHORT = 24  # characters
+_FEWEST_DIGITS = 4
+
+
+def _decimal(x: Number, digits: int) -> str:
+    places = places_for(x, digits)
+    figures = numbers.round_scaled(x, places)
+    if 0 <= places <= digits + 6:
+        return decimal_text(figures, places)
+    shift = len(str(abs(figures))) - 1
+    return f"{decimal_text(figures, shift)}e{shift - places}"
+
+
+def in_decimals(x: Number, digits: int) -> str:
+    real, *imaginary = (_decimal(part, digits) if part else "0" for part in parts(x))
+    return f"{real}+{imaginary[0]}i".replace("+-", "-").removeprefix("0+") if imaginary else real
+
+
+def in_full(x: Number, style: Style) -> str | None:
+    """The exact value, where that is short or whole."""
+    if isinstance(x, Fraction):
+        if max(abs(x.numerator), x.denominator) >= 10**limits.NUMBER_DIGITS // 10:
+            return None
+        places = terminating_places(x)
+        if places == 0 or (places and places <= style.digits and not style.fractions):
+            return decimal_text(numbers.round_scaled(x, places), places)
+    text = None if style.numbers == "decimal" or isinstance(x, numbers.Algebraic) else numbers.exact_text(x)
+    if text is None or len(text) > _SHORT or "Root" in text:
+        return None
+    return text.replace(" ", "").replace("**", "^").replace("I", "i")
+
+
+def spelled(value: Any, style: Style) -> Any:
+    """An answer with each number as text, and a missing vector as a blank."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [spelled(item, style) for item in value]
+    if value is None or isinstance(value, str | bool):
+        return "" if value is None else value
+    digits = max(style.digits, _FEWEST_DIGITS)
+    if isinstance(value, float):
+        return "inf" if value == math.inf else in_decimals(Fraction(value), min(digits, 9))
+    return in_full(value, style) or in_decimals(value, digits)
+
+
+def own_key(solution: Solution, names: Iterable[str] | None = None) -> dict[str, Any]:
+    """A `[key]` that is right. Of the names, by default all, those that this problem has no answer for are left out."""
+    answers = solution.work.answers
+    chosen = kinds.find(solution.kind).answers if names is None else names
+    return {name: spelled(answers[name].value, solution.style) for name in chosen if name in answers}

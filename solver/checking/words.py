@@ -1,0 +1,94 @@
+"""A diagnosis in sentences, from the blocks of `checking/verdicts.jinja`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from solver.checking.diagnosis import MISWRITINGS, Diagnosis
+from solver.checking.entries import Given
+from solver.checking.findings import Case, Finding, depth_of
+from solver.checking.reading import VECTOR_LISTS
+from solver.checking.spelling import in_decimals, spelled
+from solver.core import limits, numbers
+from solver.core.errors import excerpt
+from solver.core.style import Style
+from solver.core.work import Work
+from solver.inputs.toml import write_toml
+from solver.render import templates
+from solver.render.environments import environment
+from solver.render.prose import slip_description, step_title
+
+
+@cache
+def _template(folders: templates.Folders) -> Any:
+    return environment(folders, escaped=str).get_template("checking/verdicts.jinja")
+
+
+def say(block: str, /, **facts: Any) -> str:
+    template = _template(templates.folders())
+    return " ".join("".join(template.blocks[block](template.new_context(facts | {"series": series}))).split())
+
+
+def series(items: Sequence[Any], start: int = 0) -> str:
+    """ "a, b and c". With `start`, the items are places, to be counted from there."""
+    *most, last = (str(item + start if start else item) for item in items)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def style_beside(given: Given, style: Style) -> Style:
+    """With enough digits to show where the key goes astray."""
+    places = (-numbers.exponent(entry.reach[0]) for entry in given.entries() if entry.reach[0])
+    return replace(style, digits=min(max(style.digits, *places, 0), 2 * limits.DIGITS))
+
+
+def _shown(x: Any, style: Style) -> str:
+    text = spelled(x, style)
+    plain = not isinstance(x, numbers.Number) or not re.search(r"[(p]|/\d\d", text)
+    return str(text) if plain else f"{text} ≈ {in_decimals(x, style.digits)}"
+
+
+def _vector(row: Sequence[Any], style: Style) -> str:
+    cells = spelled(list(row[: limits.MATRIX_SIZE]), style)
+    return f"({', '.join(cells)}{', …' * (len(row) > len(cells))})"
+
+
+def _facts(case: Case, finding: Finding, style: Style) -> dict[str, Any]:
+    depth = 2 if case.compare in VECTOR_LISTS else depth_of(case.value)
+    facts = {"depth": depth, "vectors": case.compare in VECTOR_LISTS, "columns": False, "at": None, **finding.facts}
+    facts |= {name: _shown(facts[name], style) for name in ("value", "elsewhere") if facts.get(name) is not None}
+    if finding.marks:
+        i, j = facts["at"] = next(iter(finding.marks))
+        facts["more"] = len(finding.marks) - 1
+        if finding.nearest:
+            facts |= {"typed": excerpt(case.given.text[i][j])[1:-1], "right": _shown(finding.nearest[i][j], style)}
+    if finding.nearest and "vector" in facts:
+        k = facts["vector"]
+        row = [each[k] for each in finding.nearest] if facts["columns"] else finding.nearest[k]
+        facts["nearest"] = _vector(row, style) if row else None
+    ours = [row for row in case.ours[:3] if row]
+    facts["ours"] = _shown(case.value, style) if depth == 0 else ", ".join(_vector(row, style) for row in ours)
+    facts["ours"] += ", …" * (len(case.ours) > 3)
+    return facts
+
+
+def slip_words(slip: str, work: Work, style: Style) -> str:
+    return say(f"slip_{slip}") if slip in MISWRITINGS else slip_description(work, slip, style)
+
+
+def why(case: Case, diagnosis: Diagnosis, style: Style) -> str:
+    finding, work, sentences = diagnosis.finding, case.work, []
+    if finding.reason:
+        sentences.append(say(finding.reason, **_facts(case, finding, style_beside(case.given, style))))
+    if diagnosis.verdict == "wrong" and (number := work.number_of(work.answers[case.name].step)):
+        sentences.append(say("step", number=number, title=step_title(work.steps[number - 1], style)))
+    if diagnosis.slips:
+        errors = [[slip_words(slip, work, style) for slip in slips] for slips in diagnosis.slips]
+        sentences.append(say("slips", errors=errors))
+    for block, facts in diagnosis.remarks:
+        lines = [write_toml(dict([option])).strip() for option in facts.get("options", ())]
+        names = [say("convention_name", option=option, choice=choice) for option, choice in facts.get("options", ())]
+        sentence = say(block, **facts, lines=lines, names=names)
+        sentences = [sentence] if diagnosis.verdict == "convention" else [*sentences, sentence]
+    return " ".join(sentences)

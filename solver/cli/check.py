@@ -1,0 +1,105 @@
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from solver.cli import UNUSABLE_INPUT, complain, paper_option, templates_option
+from solver.core.errors import InputError, SolverError
+
+if TYPE_CHECKING:
+    from solver.checking import Report
+
+_COLOURS = {"right": "green", "convention": "yellow", "rounding": "yellow", "wrong": "red", "unreadable": "red"}
+
+
+@click.command()
+@click.argument("problems", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("-o", "--output", "outputs", multiple=True, type=click.Path(path_type=Path), metavar="REPORT",
+              help="Write a .html or .pdf report, or with --responses a .csv. May be repeated.")  # fmt: skip
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each problem or response.")
+@click.option("--responses", type=click.Path(path_type=Path), metavar="FILE",
+              help="Mark a CSV or workbook with a row for each student and a column for each answer.")  # fmt: skip
+@paper_option
+@templates_option
+def command(
+    problems: tuple[Path, ...],
+    outputs: tuple[Path, ...],
+    as_json: bool,
+    responses: Path | None,
+    paper: str | None,
+    templates: str | None,
+) -> None:
+    """Verify answer keys, or mark a class.
+
+    PROBLEMS are problem files or folders of them. The exit status is 1 if any answer is not right.
+    """
+    from solver.checking.report import require_format, save_reports
+    from solver.problem import problem_files, refuse_overwriting
+    from solver.render.templates import overridden
+
+    for output in outputs:
+        require_format(output, (".html", ".pdf", *[".csv"] * bool(responses)))
+    paths = problem_files(problems)
+    refuse_overwriting(outputs, [*paths, *filter(None, [responses])])
+    with overridden(templates):
+        reports = _mark(paths, responses, outputs, as_json) if responses else _verify(paths, outputs, as_json)
+        for output in outputs:
+            if output.suffix.lower() != ".csv":
+                save_reports(reports, output, paper or "a4")
+    if not all(report.ok for report in reports):
+        raise SystemExit(UNUSABLE_INPUT if any(report.error for report in reports) else 1)
+
+
+def _verify(paths: Sequence[Path], outputs: Sequence[Path], as_json: bool) -> list["Report"]:
+    from solver.checking.report import Report, check, tally
+    from solver.checking.terminal import table
+    from solver.problem import load, refuse_overwriting
+
+    reports, width = [], min(shutil.get_terminal_size().columns, 120)
+    for path in paths:
+        try:
+            problem = load(path)
+            reports.append(check(problem))
+        except SolverError as error:
+            complain(error)
+            reports.append(Report({}, str(path), error=str(error)))
+        else:
+            refuse_overwriting(outputs, problem.data_files)
+        if as_json:
+            click.echo(json.dumps(reports[-1].to_json()))
+        elif not reports[-1].error:
+            click.echo(table(reports[-1], width, lambda verdict: click.style(verdict, _COLOURS[verdict])) + "\n")
+    if not as_json:
+        click.echo(tally(reports))
+    return reports
+
+
+def _mark(paths: Sequence[Path], responses: Path, outputs: Sequence[Path], as_json: bool) -> list["Report"]:
+    from solver.checking.report import tally
+    from solver.checking.responses import mark_class
+    from solver.checking.words import say
+    from solver.core.files import write_file
+    from solver.problem import refuse_overwriting
+
+    marks = mark_class(paths, responses)
+    refuse_overwriting(outputs, marks.inputs)
+    for row in marks.rows:
+        if row.report.error:
+            complain(InputError(row.report.error))
+        if as_json:
+            click.echo(json.dumps(row.report.to_json() | {"row": row.details}))
+    for output in outputs:
+        if output.suffix.lower() == ".csv":
+            # Excel reads UTF-8 only after a byte order mark.
+            write_file(output, marks.to_csv().encode("utf-8-sig"))
+    if not (outputs or as_json):
+        click.echo(marks.to_csv().replace("\r\n", "\n"), nl=False)
+    reports = [replace(row.report, file=", ".join(filter(None, row.details.values()))) for row in marks.rows]
+    commonest = [f"{count:5}  {name}: {cause}" for count, name, cause in marks.commonest()]
+    summary = [tally(reports, "response"), *([say("commonest"), *commonest] if commonest else [])]
+    click.echo("\n".join(summary), err=as_json or not outputs)
+    return reports
