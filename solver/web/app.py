@@ -1,0 +1,99 @@
+"""The app's addresses, and who may use them."""
+
+from io import BytesIO
+from pathlib import Path
+from threading import Lock
+
+from flask import Flask, Response, abort, redirect, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from solver import kinds
+from solver.render.html import render_page
+from solver.web.desk import Desk, Download
+from solver.web.form import UPLOAD_MB, Form, takes_data
+
+# A new file may come with the one that it replaces, which travels as base64.
+_REQUEST_BYTES = 4 * UPLOAD_MB * 10**6
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
+    "font-src data:; img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+# The working precision is global, and the PDF printer's fonts are shared.
+_ONE_AT_A_TIME = Lock()
+
+
+def create_app(path: Path | str | None = None) -> Flask:
+    """`path` is a lesson, set or problem file, or a folder of them, to preview."""
+    app = Flask(__name__, static_folder=None)
+    app.config.update(
+        TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=_REQUEST_BYTES
+    )
+    previews = None
+    if path is not None:
+        from solver.web.preview import Previews
+
+        previews = Previews(Path(path))
+    app.before_request(_refuse_other_sites)
+    app.after_request(_with_headers)
+    app.register_error_handler(HTTPException, _refusal)
+
+    @app.get("/")
+    def start() -> ResponseReturnValue:
+        return redirect(url_for("preview", name=previews.only)) if previews and previews.only else home()
+
+    @app.get("/kinds")
+    def home() -> str:
+        listed = [(name, kinds.find(name).summary, takes_data(name)) for name in kinds.names()]
+        return render_page("web/home.html", title="solver", kinds=listed, files=previews.names() if previews else [])
+
+    @app.route("/kinds/<kind>", methods=["GET", "POST"])
+    def solve(kind: str) -> ResponseReturnValue:
+        if kind not in kinds.names():
+            abort(404)
+        desk = Desk(Form(kind, request.form, request.files.get("upload")))
+        with _ONE_AT_A_TIME:
+            download = desk.act(request.form.get("action", "solve") if request.form else "")
+            return _sent(download) if download else render_page("web/kind.html", title=f"{kind} · solver", desk=desk)
+
+    @app.get("/files/<path:name>")
+    def preview(name: str) -> ResponseReturnValue:
+        if name.endswith(".html"):  # as lessons link to each other and to their index
+            lesson = name.removesuffix(".html") + ".md"
+            return redirect(url_for("preview", name=lesson) if previews and previews.offers(lesson) else "/kinds")
+        if not (previews and previews.offers(name)):
+            abort(404)
+        if "stamp" in request.args:
+            return {"stamp": previews.stamp(name)}
+        with _ONE_AT_A_TIME:
+            shown = previews.show(name, request.args.get("part", "sheets"), "pdf" in request.args)
+        return _sent(shown) if isinstance(shown, Download) else shown
+
+    return app
+
+
+def _refuse_other_sites() -> None:
+    """Another site may link to a page here, and do nothing else. Reading `host_url` checks the Host."""
+    own = request.host_url.removesuffix("/")
+    headers = request.headers
+    linked = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
+    foreign = headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    if headers.get("Origin", own) != own or (foreign and not linked):
+        abort(403)
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _refusal(error: HTTPException) -> ResponseReturnValue:
+    page = render_page("web/refusal.html", title=error.name, status=error.code, upload_mb=UPLOAD_MB)
+    return page, error.code or 500
+
+
+def _sent(download: Download) -> Response:
+    return send_file(BytesIO(download.content), as_attachment=True, download_name=download.name)
