@@ -23,17 +23,18 @@ _ESTIMATE = r"\hat{\mathbf{x}}"
 
 def solve(work: Work, inputs: SystemInputs) -> None:
     a, b = state_system(work, inputs)
-    rows, unknowns = a.matrix.shape
+    (rows, unknowns), adjoint = a.matrix.shape, Symbol(a.H, a.H)
+    work.tell(adjoint=adjoint)
     short = max(rows, unknowns) <= BY_HAND + 2
 
-    step = work.step("least-squares/normal", adjoint=a.H)
+    step = work.step("least-squares/normal")
     step.case("real", all(map(is_real, a.matrix.entries)))
-    gram = step.let(None, a.H @ a, substitute=short).matrix
+    gram = step.let(None, adjoint @ a, substitute=short).matrix
     if step.slipped("columns_as_orthogonal"):
         gram = Matrix.diagonal(gram[j, j] for j in range(unknowns))
-    augmented = gram.augment(step.let(None, a.H @ b, substitute=short).matrix)
+    augmented = gram.augment(step.let(None, adjoint @ b, substitute=short).matrix)
 
-    step = work.step("least-squares/eliminate", adjoint=a.H)
+    step = work.step("least-squares/eliminate")
     step.state(Symbol("M", marked(augmented, unknowns)))
     reduced = reduce_after(step, augmented, unknowns)
     point = particular(reduced)
@@ -48,17 +49,18 @@ def solve(work: Work, inputs: SystemInputs) -> None:
     work.conclusion.write(_ESTIMATE, "=", general_solution(reduced, basis, point))
 
     step = work.step("least-squares/project")
-    projection = step.let(r"\mathbf{p}", a @ Symbol(_ESTIMATE, point), substitute=short)
+    work.tell(estimate=(estimate := Symbol(_ESTIMATE, point)))
+    projection = step.let(r"\mathbf{p}", a @ estimate, substitute=short)
     step.answer("projection", projection.matrix.entries)
     # b goes along to set the scale, since the projection may be zero.
     independent = a.matrix.submatrix(range(rows), reduced.pivots)
     step.cross_check([projection, b], lambda: _float_projection(independent, b.matrix))
 
-    step = work.step("least-squares/residual", adjoint=a.H)
+    step = work.step("least-squares/residual")
     residual = step.let(r"\mathbf{r}", step.slip("residual_sign", right=b - projection, wrong=projection - b))
     step.answer("residual", residual.matrix.entries)
     if not step.case("exact", not any(residual.matrix.entries)):
-        step.ensure(step.let(None, a.H @ residual, substitute=short), "=", point * 0)
+        step.ensure(step.let(None, adjoint @ residual, substitute=short), "=", point * 0)
         work.tell(miss=step.let(None, norm(residual), substitute=False))
     step.case("unreachable", not any(projection.matrix.entries))
     work.conclusion.state(projection, residual)

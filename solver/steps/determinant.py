@@ -1,15 +1,17 @@
 """The one determinant: by cofactors, whose entries may hold an unknown, or by row operations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from solver.core.formulas import bracketed, combination, det, product
 from solver.core.matrix import Matrix
 from solver.core.notation import Shape
+from solver.core.numbers import is_constant, is_exact, is_real
 from solver.core.terms import Grid, Literal, Symbol, Term
 from solver.core.work import Step
 from solver.steps.elimination import triangulate
-from solver.steps.matrices import BY_HAND
+from solver.steps.matrices import BY_HAND, require_decided
 
 BARS = Shape("determinant")
 _MOST_MINORS = 30  # an expansion grows as n!, so past this many lines the minors are only stated
@@ -48,12 +50,26 @@ def cross_products(grid: Grid) -> Term:
     return a * d - b * c
 
 
+def _factor(entry: Term) -> Term:
+    """A negative entry is bracketed, to keep its own sign apart from the chessboard's."""
+    x = entry.number
+    return bracketed(entry) if isinstance(entry, Literal) and is_constant(x) and is_real(x) and x < 0 else entry
+
+
+def _minors(grid: Grid) -> list[Grid]:
+    return [minor(grid, i, j) for i, j in emptiest_line(grid.value).places]
+
+
+def _signed_sum(grid: Grid, minors: Iterable[Term], alternate: bool = True) -> Term:
+    return combination(
+        ((-1) ** (i + j) if alternate else 1, _factor(grid.rows[i][j]) * each)
+        for (i, j), each in zip(emptiest_line(grid.value).places, minors, strict=True)
+    )
+
+
 def expansion(grid: Grid, of_minor: Callable[[Grid], Term] = det, alternate: bool = True) -> Term:
     """Σ ± entry × minor along the line with most zeros."""
-    return combination(
-        ((-1) ** (i + j) if alternate else 1, grid.rows[i][j] * of_minor(minor(grid, i, j)))
-        for i, j in emptiest_line(grid.value).places
-    )
+    return _signed_sum(grid, map(of_minor, _minors(grid)), alternate)
 
 
 def _value(grid: Grid) -> Term:
@@ -61,15 +77,12 @@ def _value(grid: Grid) -> Term:
 
 
 def in_one_line(step: Step, grid: Grid, name: str | None = None) -> Symbol:
-    """A determinant between bars, with its arithmetic if it is 2×2 or 3×3."""
-    via = [cross_products(grid)] if len(grid.rows) == 2 else []
-    if len(grid.rows) == 3:
-        via = [expansion(grid), expansion(grid, lambda m: bracketed(cross_products(m))), expansion(grid, _value)]
+    """A determinant between bars, with one level of its expansion, and all of its arithmetic up to 3×3."""
+    size = len(grid.rows)
+    via = [cross_products(grid)] if size == 2 else [expansion(grid), expansion(grid, _value)] if size > 2 else []
+    if size == 3:
+        via.insert(1, expansion(grid, lambda each: bracketed(cross_products(each))))
     return step.let(name, det(grid), via=via)
-
-
-def _minors(grid: Grid) -> list[Grid]:
-    return [minor(grid, i, j) for i, j in emptiest_line(grid.value).places]
 
 
 def _nested(grid: Grid) -> Iterator[Grid]:
@@ -100,36 +113,31 @@ def by_cofactors(at: Step, matrix: Matrix | Grid, name: str = r"\det A") -> Symb
         return step.let(name, 0)
     alternate = not step.slipped("cofactor_sign")
     step.tell(starts_minus=sum(line.places[0]) % 2)
-    step.equation(Symbol(name, det(grid)), expansion(grid, alternate=alternate))
+    minors = [det(each) for each in _minors(grid)]
+    expanded = _signed_sum(grid, minors, alternate)
+    step.equation(Symbol(name, expanded), expanded)
 
-    nested = [each for each, _ in zip(_nested(grid), range(_MOST_MINORS + 1), strict=False)]
-    step = at.step(
-        "determinant-steps/minors", size=size - 1, terms=len(line.places), worked=len(nested) <= _MOST_MINORS
-    )
-    if len(nested) <= _MOST_MINORS:
-        inner = step.step("determinant-steps/nested") if size > BY_HAND else step
+    nested = list(islice(_nested(grid), _MOST_MINORS + 1))
+    worked = len(nested) <= _MOST_MINORS
+    step = at.step("determinant-steps/minors", size=size - 1, terms=len(minors), worked=worked)
+    if worked:
+        inner = step.step("determinant-steps/nested") if any(len(each.rows) < size - 1 for each in nested) else step
         for each in nested:
-            where = step if len(each.rows) == size - 1 else inner
-            if len(each.rows) > 3:
-                where.let(None, det(each), via=[expansion(each), expansion(each, _value)])
-            else:
-                in_one_line(where, each)
+            in_one_line(step if len(each.rows) == size - 1 else inner, each)
     else:
-        step.state(*(Symbol(f"M_{{{i + 1},{j + 1}}}", _value(minor(grid, i, j))) for i, j in line.places))
-    step = at.step("determinant-steps/combine", terms=len(line.places))
-    return step.let(name, expansion(grid, _value, alternate))
+        step.state(*(Symbol(f"M_{{{i + 1},{j + 1}}}", m) for (i, j), m in zip(line.places, minors, strict=True)))
+    step = at.step("determinant-steps/combine", terms=len(minors))
+    return step.let(name, _signed_sum(grid, (Literal(each.value) for each in minors), alternate))
 
 
 def diagonal_product(step: Step, matrix: Matrix, swaps: int = 0, name: str = r"\det A") -> Symbol:
     """Print the determinant of a matrix that `swaps` swaps and some subtractions brought to this triangular one."""
     step.tell(swaps=swaps)
-    formula = product(matrix[i, i] for i in range(len(matrix.rows)))
     # Someone else's working may have had a swap where this has none.
     if (swaps or "swap_sign" in step.work.slips) and step.aside("determinant-steps/").slipped("swap_sign"):
         swaps += 1
-    if swaps:
-        formula = (Literal(-1) ** swaps if swaps > 1 else Literal(-1)) * formula
-    return step.let(name, formula)
+    sign = [Literal(-1) ** swaps] if swaps > 1 else [Literal(-1)] * swaps
+    return step.let(name, product([*sign, *(matrix[i, i] for i in range(len(matrix.rows)))]))
 
 
 def by_row_operations(at: Step, matrix: Matrix, name: str = r"\det A") -> Symbol:
@@ -148,4 +156,6 @@ def determinant(at: Step, matrix: Matrix, method: str = "auto", name: str = r"\d
         terms = len(emptiest_line(matrix).places)
         short = size <= 3 or not terms or (size == BY_HAND and terms <= 2)
         method = "cofactors" if size == 1 or (short and not is_triangular(matrix)) else "row-operations"
-    return (by_cofactors if method == "cofactors" else by_row_operations)(at, matrix, name)
+    result = (by_cofactors if method == "cofactors" else by_row_operations)(at, matrix, name)
+    require_decided(bool(result.number) or is_exact(result.number))
+    return result

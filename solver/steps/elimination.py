@@ -1,16 +1,18 @@
 """The one row reduction. It records a step for each column under any `at`, once the caller has shown the matrix."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
-from solver.core.errors import InputError
 from solver.core.matrix import Matrix
 from solver.core.numbers import is_exact
 from solver.core.terms import Literal
 from solver.core.work import Step
 from solver.steps import pivots
-from solver.steps.matrices import BY_HAND, float_solution
-from solver.steps.row_operations import Arrows, Divide, Operation, Subtract, Swap, applied, marked
+from solver.steps.matrices import BY_HAND, float_solution, require_decided
+from solver.steps.row_operations import Arrows, Divide, Operation, Subtract, Swap, Worksheet, applied, marked
+
+_EVERY_MATRIX = 6  # past this many rows, the operations of a column share one arrow
 
 
 class Reduction:
@@ -23,9 +25,8 @@ class Reduction:
         self.certain = True  # False once a zero was taken on trust, among numbers with no exact form
         self.blocked: tuple[int, int] | None = None  # a zero where a pivot was needed, with swaps forbidden
         self.large = matrix.shape[0] > BY_HAND
-        self.step = self._at = at  # `step` is the last one recorded
-        self._moves: list[tuple[Sequence[Operation], Literal]] = []
-        self._start = matrix
+        self._at = at
+        self._sheet, self._recorded, self._start = Worksheet(), 0, matrix
 
     @property
     def unknowns(self) -> int:
@@ -49,11 +50,6 @@ class Reduction:
         """The matrix with its bar, and every pivot boxed."""
         return marked(self.matrix, self.bar, *enumerate(self.pivots))
 
-    def require_certain(self) -> None:
-        if not self.certain:
-            cause = "these entries are too involved to decide exactly whether a pivot is zero"
-            raise InputError(cause, "Use fewer different surds and π, or give decimals.", field="matrix")
-
     def candidates(self, j: int) -> list[int]:
         """The rows that could give column j its pivot."""
         rows = range(len(self.pivots), self.matrix.shape[0])
@@ -66,21 +62,24 @@ class Reduction:
         if operations:
             self.matrix = applied(operations, self.matrix)
             self.operations += operations
-            self._moves.append((operations, marked(self.matrix, self.bar, *boxed)))
+            self._sheet.moves.append((operations, marked(self.matrix, self.bar, *boxed)))
 
     def record(self, block: str, *boxed: tuple[int, int], **facts: Any) -> None:
         """Make the arrows since the last step, if there are any, into a step. Its reasons are given only once."""
-        if not self._moves:
+        if not (moves := self._sheet.moves[self._recorded :]):
             return
         explained = self._at.work.facts.setdefault("explained", set())
+        stacked = facts["stacked"] = len(moves) > 1 and len(self.matrix.rows) > _EVERY_MATRIX
         reasons = {block, *(name for name, fact in facts.items() if fact is True)}
-        self.step = self._at.step(f"elimination/{block}", new=reasons - explained, **facts)
+        step = self._at.step(f"elimination/{block}", new=reasons - explained, **facts)
         explained |= reasons
+        if stacked:
+            moves = [([each for operations, _ in moves for each in operations], moves[-1][1])]
         if self.large:
-            self.step.displays += [Arrows(None, [move]) for move in self._moves]
+            step.displays += [Arrows(self._sheet, None, [move]) for move in moves]
         else:
-            self.step.displays.append(Arrows(marked(self._start, self.bar, *boxed), self._moves))
-        self._start, self._moves = self.matrix, []
+            step.displays.append(Arrows(self._sheet, marked(self._start, self.bar, *boxed), moves))
+        self._start, self._recorded = self.matrix, len(self._sheet.moves)
 
 
 def _column(state: Reduction, j: int, pivoting: str, scaling: bool, above: bool) -> None:
@@ -92,7 +91,7 @@ def _column(state: Reduction, j: int, pivoting: str, scaling: bool, above: bool)
         state.blocked = place
         return
     if pivoting == "easiest":
-        making = None if state.large else pivots.make_one(state.matrix, rows, j)
+        making = pivots.make_one(state.matrix, rows, j)
         chosen = making.row if making else pivots.easiest(state.matrix, rows, j)
     else:
         chosen = pivots.largest(state.matrix, rows, j) if pivoting == "partial" else rows[0]
@@ -100,7 +99,7 @@ def _column(state: Reduction, j: int, pivoting: str, scaling: bool, above: bool)
     pivot = state.matrix[chosen, j]
     state.do([Swap(top, chosen)] if chosen != top else [], place)
     targets = [i for i, row in enumerate(state.matrix.rows) if row[j] and (i > top or (above and i < top))]
-    tidying = pivots.tidy_pivot(state.matrix, top, j, targets) if scaling and targets else None
+    tidying = pivots.tidy_pivot(state.matrix, top, j, targets) if scaling and targets and pivot != -1 else None
     state.do([tidying] if tidying else [], place)
     clearing = pivots.clear(state.matrix, top, j, targets, scaling)
     state.do(clearing, place)
@@ -112,13 +111,13 @@ def _column(state: Reduction, j: int, pivoting: str, scaling: bool, above: bool)
         **_clearing_facts(state, top, j, tidying, clearing),
         pivot=pivot,
         unit=pivot in (1, -1),
+        plain=isinstance(pivot, Fraction) and pivot.denominator == 1 and abs(pivot) < 1000,
         source=chosen + 1,
         made=making is not None,
         swapped=chosen != top,
         zero=zero,
         partial=pivoting == "partial",
         above=any(i < top for i in targets),
-        below=any(i > top for i in targets),
         skipped=skipped,
     )
 
@@ -172,7 +171,7 @@ def reduce_after(opening: Step, matrix: Matrix, bar: int | None = None, *, stop_
     """A checked reduction as the main steps that follow `opening`, or folded under it if the matrix is large."""
     at = opening if len(matrix.rows) > BY_HAND else opening.work
     reduced = row_reduce(at, matrix, bar, stop_if_singular=stop_if_singular)
-    reduced.require_certain()
+    require_decided(reduced.certain)
     opening.tell(untouched=not reduced.operations)
     basis = matrix.submatrix(range(len(matrix.rows)), reduced.pivots)
     if not (stop_if_singular and reduced.free):
@@ -189,5 +188,5 @@ def triangulate(at: Step, matrix: Matrix, pivoting: str = "easiest") -> Reductio
     for j in range(matrix.shape[1]):
         if not state.blocked:
             _column(state, j, pivoting, scaling=False, above=False)
-    state.require_certain()
+    require_decided(state.certain)
     return state

@@ -30,6 +30,13 @@ def require_square(matrix: Matrix, needs: str) -> None:
         raise InputError(cause, "Give it as many rows as columns.", field="matrix")
 
 
+def require_decided(certain: bool) -> None:
+    """A number with no exact form can be shown not to be zero, but never to be zero."""
+    if not certain:
+        cause = "these entries are too involved to decide exactly whether a result is zero"
+        raise InputError(cause, "Use fewer different surds and π, or give decimals.", field="matrix")
+
+
 def state_matrix(work: Work, matrix: Matrix, name: str = "A") -> Symbol:
     """Put the matrix in the question, and give the words `A`, `rows` and `columns`."""
     symbol = Symbol(name, matrix)

@@ -80,7 +80,7 @@ def tidy_pivot(matrix: Matrix, i: int, j: int, targets: Sequence[int]) -> Divide
         common = gcd(*row)
         if 1 < abs(row[j]) // common <= _MENTAL:
             divisor = Fraction(common)
-    return None if divisor in (1, -1) else Divide(i, divisor)
+    return None if divisor == 1 else Divide(i, divisor)
 
 
 def clear(matrix: Matrix, i: int, j: int, targets: Sequence[int], scaling: bool) -> list[Operation]:

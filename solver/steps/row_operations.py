@@ -3,22 +3,44 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import truediv
 
 from solver.core.formulas import combination
 from solver.core.lines import pen_for
 from solver.core.matrix import Matrix
-from solver.core.notation import Shape
-from solver.core.numbers import Number, is_exact
+from solver.core.notation import Binding, Shape, Written, fenced, piece
+from solver.core.numbers import Number, from_fmpq, is_exact, to_fmpq
 from solver.core.style import Pen, Style
-from solver.core.terms import Fixed, Literal, Term
+from solver.core.terms import Fixed, Literal, Operator, Term
+from solver.core.terms import Operation as Formula
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _WIDEST_REPEATED = 40  # in digits: a wider matrix is not printed again before its arrow
 _SWAP, _BECOMES = r"\leftrightarrow", r"\leftarrow"
 
 
+def _slash(row: Written, divisor: Written) -> Written:
+    """A built-up fraction would be too small to read on an arrow."""
+    return piece(f"{row.latex} / {(divisor if divisor.binding == Binding.ATOM else fenced(divisor)).latex}")
+
+
+_SLASH = Operator(truediv, _slash)
+
+
 def _row(i: int) -> Fixed:
     return Fixed(f"R_{i + 1}" if i < 9 else f"R_{{{i + 1}}}", _ONE)
+
+
+def _less(x: Number, multiplier: Number, y: Number) -> Number:
+    if (
+        isinstance(x, Fraction)
+        and isinstance(multiplier, Fraction)
+        and isinstance(y, Fraction)
+        and y.denominator >> 2000
+    ):
+        # FLINT cancels long fractions many times faster.
+        return from_fmpq(to_fmpq(x) - to_fmpq(multiplier) * to_fmpq(y))
+    return x - multiplier * y
 
 
 @dataclass(frozen=True)
@@ -47,7 +69,7 @@ class Divide:
         scale = 1 / self.divisor
         if isinstance(scale, Fraction) and (fractions or scale.denominator == 1):
             return combination([(scale, _row(self.row))])
-        return _row(self.row) / self.divisor
+        return Formula(_SLASH, _row(self.row), self.divisor)
 
 
 @dataclass(frozen=True)
@@ -63,7 +85,7 @@ class Subtract:
     def apply(self, rows: list[Sequence[Number]]) -> None:
         own = rows[self.row] if self.keep == 1 else [self.keep * x for x in rows[self.row]]
         rows[self.row] = [
-            _ZERO if j == self.clears else x - self.multiplier * y if y else x
+            _ZERO if j == self.clears else _less(x, self.multiplier, y) if y else x
             for j, (x, y) in enumerate(zip(own, rows[self.other], strict=True))
         ]
 
@@ -72,6 +94,7 @@ class Subtract:
 
 
 Operation = Swap | Divide | Subtract
+Move = tuple[Sequence[Operation], Literal]  # one arrow, and the matrix after it
 
 
 def applied(operations: Sequence[Operation], matrix: Matrix) -> Matrix:
@@ -90,26 +113,40 @@ def _pen(style: Style, terms: Sequence[Term]) -> Pen:
     return pen_for(style, [Literal(Matrix.vector(_shown(terms)), Shape(limit=10**6))])
 
 
+class Worksheet:
+    """Every arrow of one reduction, so that typed decimals are rounded throughout or not at all."""
+
+    def __init__(self) -> None:
+        self.moves: list[Move] = []
+        self._exact: dict[Style, bool] = {}
+
+    def pen(self, style: Style, terms: Sequence[Term]) -> Pen:
+        if not style.fractions and style not in self._exact:
+            self._exact[style] = all(_pen(style, [after]).exact for _, after in self.moves)
+        return _pen(style, terms) if style.fractions or self._exact[style] else Pen(style)
+
+
 @dataclass(frozen=True)
 class Arrows:
     """A matrix, then an arrow and a matrix for each group of operations. The line says so if anything is rounded."""
 
+    sheet: Worksheet
     start: Literal | None
-    moves: Sequence[tuple[Sequence[Operation], Literal]]
+    moves: Sequence[Move]
 
     def latex(self, style: Style) -> str:
         rounded = False
 
         def written(*terms: Term) -> list[str]:
             nonlocal rounded
-            pen = _pen(style, terms)
+            pen = self.sheet.pen(style, terms)
             rounded = rounded or any(not is_exact(x) or pen.read(x) != x for x in _shown(terms))
             return [term.write(pen).latex for term in terms]
 
-        repeated = self.start and self.start.write(_pen(style, [self.start])).width <= _WIDEST_REPEATED
+        repeated = self.start and self.start.write(self.sheet.pen(style, [self.start])).width <= _WIDEST_REPEATED
         parts = written(self.start) if self.start and repeated else []
         for operations, after in self.moves:
-            pen = _pen(style, [operation.term(True) for operation in operations])
+            pen = self.sheet.pen(style, [operation.term(True) for operation in operations])
             fractions = pen.exact and pen.style.fractions and style.numbers != "decimal"
             results = written(*(operation.term(fractions) for operation in operations))
             label = r" \\ ".join(
