@@ -8,6 +8,7 @@ from solver.core.errors import InputError, OutputError, SolverError, Verificatio
 if TYPE_CHECKING:
     from solver.checking import Report, check
     from solver.problem import Problem, load, solve
+    from solver.publish.sets.building import build
     from solver.solution import Solution
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Solution",
     "SolverError",
     "VerificationError",
+    "build",
     "check",
     "load",
     "solve",
@@ -31,6 +33,7 @@ _HOMES = {
     "Solution": "solution",
     "Report": "checking",
     "check": "checking",
+    "build": "publish.sets.building",
 }
 
 

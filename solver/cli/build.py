@@ -1,0 +1,45 @@
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import click
+
+from solver.cli import UNUSABLE_INPUT, complain, templates_option
+
+
+@click.command()
+@click.argument("source", metavar="SET", type=click.Path(path_type=Path))
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="DIR", help="Where to write.")
+@click.option("--variants", type=int, metavar="N", help="How many variants, in place of the set's own count.")
+@click.option("--seed", metavar="S", help="In place of the set's own seed.")
+@click.option("--formats", default="pdf", show_default=True, help="Any of pdf,html,md,tex,docx,moodle,canvas.")
+@click.option("--parts", default="sheets,keys,solutions", show_default=True, help="Which handouts to write.")
+@click.option("--booklet", is_flag=True, help="Bind each part into one file, with every variant on a fresh sheet.")
+@click.option("-j", "--jobs", type=int, metavar="J", help="How many processes.  [default: one a core]")
+@templates_option
+def command(source: Path, output: Path, **options: Any) -> None:
+    """Build a problem set: a sheet, a key and a solution for each student.
+
+    SET is a set file (see `solver new set`), or a folder of problem files.
+    """
+    from solver.publish.sets.building import Watcher, build
+
+    class Terminal(Watcher, ExitStack):
+        stage: str = ""
+        fail = staticmethod(complain)
+
+        def advance(self, stage: str, total: int, steps: int = 1) -> None:
+            if stage != self.stage:
+                self.close()
+                bar = click.progressbar(
+                    length=total, label=f"{stage:8}", show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+                )
+                self.stage, self.bar = stage, self.enter_context(bar)
+            self.bar.update(steps)
+
+    with Terminal() as terminal:
+        built = build(source, output, watcher=terminal, **options)
+    click.echo(built, err=True)
+    if built.failures:
+        raise SystemExit(UNUSABLE_INPUT)

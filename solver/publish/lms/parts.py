@@ -1,0 +1,96 @@
+"""What a quiz asks of a problem. A platform only compares numbers, so each part has exactly one right answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from solver import kinds
+from solver.core import numbers
+from solver.core.errors import InputError
+from solver.core.kind import Compare
+from solver.core.matrix import Matrix
+from solver.core.numbers import Number
+from solver.core.style import parts as real_parts
+from solver.core.work import NONE, Work
+from solver.publish.answers import Standard, label, leaves, listed, standard
+
+MOST_BOXES = 150  # in one part: a 12 × 12 matrix, but not a long column of residuals
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str  # of the answer
+    rule: str  # the macro of `lms/rules.html` that words it
+    rows: Sequence[Sequence[Sequence[Number]]]  # each entry is its real part, then any imaginary part
+    help: str = ""
+    zeros: Sequence[int] = ()
+
+    @property
+    def label(self) -> str:
+        return label(self.name)
+
+    @property
+    def is_complex(self) -> bool:
+        return len(self.rows[0][0]) > 1
+
+    @property
+    def numbers(self) -> list[Number]:
+        return list(leaves(self.rows))
+
+
+def parts_of(work: Work, asks: Sequence[str]) -> list[Part]:
+    declared = kinds.find(work.id).answers
+    # Where two components have the same variance, any rotation of them would do.
+    spectrum = work.answers.get("eigenvalues")
+    tied = spectrum is not None and any(spectrum.value.count(x) > 1 for x in spectrum.value)
+
+    def parts(name: str) -> Iterator[Part]:
+        answer, result = declared[name], work.answers[name]
+        if len(getattr(result.value, "flat", ())) > MOST_BOXES:
+            return
+        form = standard(result, answer.compare)
+        if isinstance(form.value, bool):
+            yield _part(name, Standard(int(form.value), "truth"), answer.help)
+        elif form.value == []:
+            yield from [_part(name, Standard(0, "dimension"))] if answer.compare is Compare.SPAN else []
+        elif form.rule and not (tied and form.rule.startswith("signed")) and _is_askable(form.value):
+            yield _part(name, form, answer.help)
+
+    found = [part for name in asks for part in parts(name)]
+    if any(part.rule not in ("truth", "dimension") for part in found):
+        return found
+    # A yes or a no can be guessed, so ask also for the working that decides it.
+    missing = [name for name in asks if listed(work.answers[name]) == NONE]
+    found += [_part(name, Standard(0, "exists")) for name in missing[:1]]
+    others = [part for name in declared if name in work.answers and name not in asks for part in parts(name)]
+    if real := [part for part in others if part.rule not in ("truth", "dimension")]:
+        return found + real[:2]
+    matrix = getattr(work.facts["inputs"], "matrix", None)
+    if not isinstance(matrix, Matrix):
+        raise InputError("no answer of this problem is a number that a quiz can ask for", "Leave it out of the quiz.")
+    return [*found, _part("rref", Standard([list(row) for row in matrix.rref()[0].rows], "reduced"))]
+
+
+def _is_askable(value: Any) -> bool:
+    entries = list(leaves(value))
+    finite = all(isinstance(x, numbers.Number) or (isinstance(x, float) and x - x == 0) for x in entries)
+    return finite and len(entries) <= MOST_BOXES
+
+
+def _part(name: str, form: Standard, help: str = "") -> Part:
+    value = form.value if isinstance(form.value, list) else [form.value]
+    rows = [
+        [real_parts(Fraction(x) if isinstance(x, int | float) else x) for x in row]
+        for row in (value if isinstance(value[0], list) else [value])
+    ]
+    # Every entry gets both boxes or none does, so that the boxes do not tell which entries are real.
+    width = max(len(entry) for row in rows for entry in row)
+    padded = [[(*entry, Fraction(0))[:width] for entry in row] for row in rows]
+    return Part(name, str(form.rule), padded, help, form.zeros)
+
+
+def places_for(parts: Sequence[Part], precision: int) -> int:
+    """The decimal places to ask for: more than `precision` if 0 would otherwise pass for a whole part."""
+    largest = [max(map(abs, part.numbers)) for part in parts]
+    return max([precision, *(1 - numbers.exponent(x) for x in largest if x and 2 * x * 10**precision < 10)])

@@ -1,0 +1,1 @@
+"""Problem sets: a sheet, a key and a solution for every student."""

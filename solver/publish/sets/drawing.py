@@ -1,0 +1,123 @@
+"""Dealing each student a fair problem of their own.
+
+Every sheet has its own stream of draws, seeded by the set's seed, the recipe and the student. It takes the first fair
+draw that no earlier sheet holds, so a later sheet never changes it, and nor do the other problems of the set.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from solver.core.errors import InputError
+from solver.publish.sets.fairness import Candidate, Norm, Recipe
+from solver.publish.sets.folder import digest
+from solver.publish.sets.workers import mapped
+
+_ATTEMPTS = 500  # draws for one sheet, before the recipe is held to be used up
+_PATIENCE = 60  # fair draws with answers already taken, before answers may be shared
+_SAMPLE = 400
+_FEW = 24  # too few draws to repay starting workers
+_FIX = "Ask for fewer variants, a larger size, or nice = false."
+
+
+@dataclass(frozen=True)
+class Drawn:
+    fields: dict[str, Any]  # what the generator gave
+    attempt: int
+    answers: str  # a digest
+
+    @property
+    def question(self) -> str:
+        return digest(repr(self.fields).encode())
+
+
+def draw_problem(kind: str, options: Mapping[str, Any], seed: int | str) -> dict[str, Any]:
+    """The fields of one fair problem. `options` are those of `generate`."""
+    recipe = Recipe.of({"kind": kind}, options)
+    return recipe.problem(deal(recipe, [stream(str(seed), recipe, "1", 0)])[0].fields)
+
+
+def stream(seed: str, recipe: Recipe, student: str, twin: int) -> str:
+    """`twin` tells apart problems of one set that have the same recipe."""
+    return digest(ascii((seed, recipe.name, student, twin)).encode())
+
+
+def deal(
+    recipe: Recipe,
+    streams: Sequence[str],
+    earlier: Mapping[str, int] | None = None,
+    jobs: int = 1,
+    advance: Callable[[], None] = lambda: None,
+) -> list[Drawn]:
+    """A problem for each stream. Those that had a draw `earlier` choose first, and start from that draw."""
+    _refuse_too_many(recipe, len(streams))
+    earlier, norm = earlier or {}, Norm.of(recipe)
+    starts = [(name, earlier.get(name, 0)) for name in sorted(streams, key=lambda name: name not in earlier)]
+    dealer, dealt = _Dealer(recipe, norm, len(streams)), {}
+    # First choices do not depend on each other, so workers find them, and only a clash is settled here.
+    with closing(mapped(partial(_first_choice, recipe, norm), starts, jobs if len(starts) > _FEW else 1)) as choices:
+        for (name, _), choice in zip(starts, choices, strict=True):
+            dealt[name] = dealer.settle(name, choice, name in earlier)
+            advance()
+    return [dealt[name] for name in streams]
+
+
+def _refuse_too_many(recipe: Recipe, count: int) -> None:
+    """Repeats in a sample show at once that a recipe has far too few problems (Chao's estimate of their number)."""
+    if count > _SAMPLE:
+        seen = Counter(repr(recipe.drawn(f"sample {k}")) for k in range(_SAMPLE))
+        times = Counter(seen.values())
+        estimate = len(seen) + times[1] ** 2 // (2 * times[2] + 2)
+        if _SAMPLE - len(seen) > 10 and count > 1.5 * estimate:
+            raise InputError(f"these options give only about {estimate:,} problems, and {count:,} are needed", _FIX)
+
+
+def _first_choice(recipe: Recipe, norm: Norm, start: tuple[str, int]) -> Drawn:
+    name, first = start
+    for attempt in range(first, first + _ATTEMPTS):
+        fields = recipe.drawn(f"{name} {attempt}")
+        candidate = Candidate(recipe.problem(fields))
+        if norm.is_met_by(candidate):
+            return Drawn(fields, attempt, digest(candidate.fingerprint.encode()))
+    raise InputError("these options rarely give a fair problem", "Ask for another size or case.")
+
+
+class _Dealer:
+    def __init__(self, recipe: Recipe, norm: Norm, wanted: int) -> None:
+        self.recipe, self.norm, self.wanted = recipe, norm, wanted
+        self.spent: set[str] = set()  # questions that are dealt, or unfair
+        self.answers = Counter[str]()
+        self.sharing = 1  # how many sheets may have the same answers
+
+    def settle(self, name: str, choice: Drawn, kept: bool) -> Drawn:
+        if choice.question in self.spent or (self.answers[choice.answers] >= self.sharing and not kept):
+            choice = self._next_choice(name, choice)
+        self.spent.add(choice.question)
+        self.answers[choice.answers] += 1
+        return choice
+
+    def _next_choice(self, name: str, first: Drawn) -> Drawn:
+        passed_over = 0
+        for attempt in range(first.attempt + 1, first.attempt + _ATTEMPTS):
+            fields = self.recipe.drawn(f"{name} {attempt}")
+            if (question := Drawn(fields, attempt, "").question) in self.spent:
+                continue
+            candidate = Candidate(self.recipe.problem(fields))
+            if self.norm.suits(candidate):
+                answers = digest(candidate.fingerprint.encode())
+                if self.answers[answers] >= self.sharing:
+                    passed_over += 1
+                    if passed_over == _PATIENCE:
+                        self.sharing, passed_over = 2 * self.sharing, 0
+                    continue
+                if self.norm.is_met_by(candidate):
+                    return Drawn(fields, attempt, answers)
+            self.spent.add(question)
+        if passed_over:
+            self.sharing *= 2
+            return self._next_choice(name, first)
+        cause = f"these options gave only {self.answers.total():,} fair problems, and {self.wanted:,} are needed"
+        raise InputError(cause, _FIX)

@@ -1,0 +1,178 @@
+"""Whether a drawn problem is as good as its fellows: of the same shape, about as long, and as quick to show an error."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from statistics import median
+from typing import Any
+
+from solver import kinds
+from solver.core import numbers
+from solver.core.errors import InputError, SolverError, located
+from solver.core.kind import Draw, fields_of
+from solver.core.style import parts, write_exact
+from solver.core.work import Result, Work
+from solver.inputs.fields import filled, refuse_unknown
+from solver.problem import Problem
+from solver.publish.answers import leaves, listed, standard
+
+_TRIALS = 12
+_SPREAD = 1.4  # the digits in a variant may differ from the usual count by this factor
+_LONG = 12  # an answer with no short exact form counts as this many digits
+_NO_SLIP = "none"  # replaying with it works the problem rightly, without the checks
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A generator, its options, and the fields that the author adds to whatever it draws."""
+
+    kind: str
+    draw: Draw
+    fields: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any], options: Mapping[str, Any]) -> "Recipe":
+        if not isinstance(kind := fields.get("kind"), str):
+            raise InputError("the field 'kind' is missing", f"Add one of: {', '.join(kinds.names())}.")
+        for name in fields.keys() & {"data", "matrix", "rhs", "covariance", "correlation"}:
+            raise InputError(f"a problem cannot have both `{name}` and `generate`", "Remove one of them.")
+        declared = kinds.find(kind).draw
+        with located(field="generate"):
+            refuse_unknown(options, fields_of(declared))
+            return cls(kind, filled(declared, options), fields)
+
+    @property
+    def name(self) -> str:
+        """The same however the options were written."""
+        defaults = fields_of(type(self.draw))
+        chosen = sorted((name, value) for name, value in vars(self.draw).items() if value != defaults[name].default)
+        return f"{self.kind} {chosen}"
+
+    def drawn(self, seed: str) -> dict[str, Any]:
+        return kinds.find(self.kind).generate(Random(seed), self.draw)
+
+    def problem(self, drawn: Mapping[str, Any]) -> dict[str, Any]:
+        return {"kind": self.kind, **drawn, **self.fields}
+
+
+class _Changed(Exception):
+    pass
+
+
+class _Watched(dict[str, Result]):
+    """Answers as they are recorded. Given the right ones, it ends a replay at the first that differs."""
+
+    def __init__(self, right: "Candidate | None" = None) -> None:
+        self.right, self.times = right, Counter[str]()
+
+    def __setitem__(self, name: str, result: Result) -> None:
+        self.times[name] += 1
+        super().__setitem__(name, result)
+        final = self.right and self.right.answers.times[name] == self.times[name]
+        if self.right and final and not callable(result.given) and self.right.differs(name, result):
+            raise _Changed
+
+
+class Candidate:
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        self.problem = Problem.of(fields)
+        self.kind = kinds.find(self.problem.kind)
+        self.answers = _Watched()
+        self.work = self._replay(_NO_SLIP, self.answers)
+        self.asked = [name for name in self.kind.asks if name in self.answers]
+
+    def _replay(self, slip: str, answers: _Watched) -> Work:
+        work = Work(self.problem.kind, frozenset([slip]))
+        work.answers = answers
+        work.tell(inputs=self.problem.inputs)
+        self.kind.solve(work, self.problem.inputs)
+        return work
+
+    def _marked(self, name: str, result: Result) -> tuple[Any, ...]:
+        """The answer as a marker sees it: to a few digits, and whatever its sign, scale or basis."""
+        value = standard(result, self.kind.answers[name].compare).value
+        return tuple(_short(x) if isinstance(x, numbers.Number | float) else x for x in leaves(value))
+
+    def differs(self, name: str, result: Result) -> bool:
+        right = self.answers[name]
+        return listed(result) != listed(right) and self._marked(name, result) != self._marked(name, right)
+
+    def shows(self, slip: str) -> bool:
+        """Whether the typical error changes an answer."""
+        if slip not in self.work.forks:
+            return False
+        try:
+            found = self._replay(slip, _Watched(self)).answers
+            return any(name not in found or self.differs(name, found[name]) for name in self.answers)
+        except (_Changed, SolverError, ArithmeticError, ValueError, LookupError, TypeError):
+            return True  # An error that derails the working does not reach the right answer either.
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return repr([self._marked(name, self.answers[name]) for name in self.asked])
+
+    @cached_property
+    def shape(self) -> str:
+        """The answers without their numbers. A degenerate case has another shape, or other steps."""
+
+        def outline(value: Any) -> Any:
+            return list(map(outline, value)) if isinstance(value, list) else isinstance(value, numbers.Number) or value
+
+        return repr([outline(listed(self.answers[name])) for name in self.asked])
+
+    @cached_property
+    def size(self) -> int:
+        """The digits in the answers, as a measure of how heavy the arithmetic is."""
+        found = [x for name in self.asked for x in leaves(listed(self.answers[name])) if isinstance(x, numbers.Number)]
+        return sum(_digits(part) for x in found for part in parts(x))
+
+
+def _short(x: numbers.Number | float) -> str:
+    z = complex(x)
+    return f"{z.real + 0:.6g} {z.imag + 0:.6g}"
+
+
+def _digits(x: numbers.Number) -> int:
+    written = write_exact(x, False)
+    return min(sum(map(str.isdigit, written.latex)), _LONG) if written else _LONG
+
+
+@dataclass(frozen=True)
+class Norm:
+    """What is usual for a recipe, found from trial draws that depend on no set's seed."""
+
+    shape: str
+    steps: frozenset[int]  # one count of steps, or two in a row
+    sizes: tuple[float, float] | None
+    slips: tuple[str, ...]  # those to try on every candidate
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> "Norm":
+        trials = [Candidate(recipe.problem(recipe.drawn(f"trial {k}"))) for k in range(_TRIALS)]
+        shape = Counter(trial.shape for trial in trials).most_common(1)[0][0]
+        trials = [trial for trial in trials if trial.shape == shape]
+        counts = Counter(len(trial.work.steps) for trial in trials)
+        fewest = max(counts, key=lambda count: counts[count] + counts[count + 1])
+        steps = frozenset(counts.keys() & {fewest, fewest + 1})
+        trials, sizes = [trial for trial in trials if len(trial.work.steps) in steps], None
+        # With realistic decimals a calculator does the arithmetic, whatever its size.
+        if recipe.draw.nice:
+            usual = median(trial.size for trial in trials)
+            sizes = usual / _SPREAD - 1, usual * _SPREAD + 1
+            trials = [trial for trial in trials if sizes[0] <= trial.size <= sizes[1]] or trials
+        shown = [list(filter(trial.shows, trial.work.forks)) for trial in trials]
+        slips = max(shown, key=len)
+        # An error hides behind a coincidence. Among decimals, only one that has hidden before is worth a replay.
+        times = {slip: sum(slip in each for each in shown) for slip in slips}
+        doubtful = [slip for slip in slips if recipe.draw.nice or times[slip] < len(shown)]
+        return cls(shape, steps, sizes, tuple(sorted(doubtful, key=times.__getitem__)))
+
+    def suits(self, candidate: Candidate) -> bool:
+        """The quick part of the test; `is_met_by` is the rest."""
+        alike = candidate.shape == self.shape and len(candidate.work.steps) in self.steps
+        return alike and (not self.sizes or self.sizes[0] <= candidate.size <= self.sizes[1])
+
+    def is_met_by(self, candidate: Candidate) -> bool:
+        return self.suits(candidate) and all(map(candidate.shows, self.slips))

@@ -1,0 +1,70 @@
+"""The short key to a problem: its finding, and a line for each answer that the question asks for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from solver import kinds
+from solver.core.kind import Compare
+from solver.core.lines import Calculation
+from solver.core.matrix import Matrix
+from solver.core.notation import MATRIX, TUPLE, Shape
+from solver.core.style import Style
+from solver.core.terms import Literal, Symbol
+from solver.core.work import NONE
+from solver.publish.answers import label, leaves, listed
+from solver.render.document import Formula, Math, Passage, Prose
+from solver.render.phrases import as_text
+from solver.render.prose import paragraphs
+from solver.solution import Solution
+
+_LONGEST = 40  # entries of a list, or rows of a table
+_INLINE = 8  # columns of a matrix that stands within a line
+_VECTORS = (Compare.EIGENVECTORS, Compare.DIRECTIONS, Compare.SIGNED_VECTORS, Compare.SPAN)
+
+
+def short_key(solution: Solution, asks: Sequence[str], precision: int) -> Passage:
+    style = replace(solution.style, digits=precision)
+    lines: list[Prose] = [(solution.written.title + "." * solution.written.title[-1:].isalnum(),)]
+    wide = []
+    for name in asks:
+        result, compare = solution.work.answers[name], kinds.find(solution.kind).answers[name].compare
+        value = result.value[: _LONGEST + 1].tolist() if hasattr(result.value, "tolist") else listed(result)
+        runs = list(_runs(value, compare, style))
+        if isinstance(value, list) and compare not in _VECTORS and len(list(leaves(value[:1]))) > _INLINE:
+            wide += [Formula(rf"\text{{{label(name)}: }} {run.latex}") for run in runs if isinstance(run, Math)]
+            continue
+        alike = compare.name.lower() if value and value != NONE and result.context.get("null_space", True) else ""
+        remarks = paragraphs(f"keys/{alike}", {}, optional=True)
+        lines.append((f"{label(name)}: ", *runs, *(run for remark in remarks for run in (" ", *remark))))
+    return Passage(tuple(lines), tuple(wide))
+
+
+def _runs(value: Any, compare: Compare, style: Style) -> Iterator[str | Math]:
+    if isinstance(value, bool | str) or value == []:
+        yield from paragraphs(f"keys/{'empty' if value == [] else str(value).lower()}", {})[0]
+    elif not isinstance(value, list):
+        yield Math(r"\infty") if value == inf else _written(_exact(value), MATRIX, style)
+    elif compare is Compare.SOLUTION:
+        yield _written(Matrix.vector(value), TUPLE, style)
+    elif isinstance(value[0], list) and compare not in _VECTORS:
+        yield _written(Matrix(map(_exact, row) for row in value[:_LONGEST]), MATRIX, style)
+        yield from [" …"] * (len(value) > _LONGEST)
+    else:
+        for k, item in enumerate([item for item in value if item is not None][:_LONGEST]):
+            yield from ["; "] * bool(k)
+            yield from _runs(item, Compare.SOLUTION if isinstance(item, list) else compare, style)
+        yield from ["; …"] * (len(value) > _LONGEST)
+
+
+def _exact(x: Any) -> Any:
+    return Fraction(x) if isinstance(x, float) else x
+
+
+def _written(value: Any, shape: Shape, style: Style) -> str | Math:
+    """Exact where that is short, and then as a decimal too, since a student may give either."""
+    literal = Literal(value, shape)
+    latex = Calculation(Symbol(literal, literal), literal, decimal=True).latex(style)
+    return as_text(latex) or Math(latex)

@@ -1,0 +1,67 @@
+"""One problem of a set, solved and made ready for every part of a build."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from solver import kinds
+from solver.checking import own_key
+from solver.core.errors import InputError, unknown
+from solver.inputs.toml import write_toml
+from solver.problem import Problem
+from solver.publish.lms.question import Question, question_of
+from solver.publish.sets.keys import short_key
+from solver.publish.sets.setfile import Entry
+from solver.render.layout import Item
+
+PARTS = ("sheets", "keys", "solutions")
+QUIZ = "quiz"
+
+_PRECISION = 3
+_MOST_PRECISION = 6  # that follows from `digits` alone
+_SPACE = 12
+
+
+@dataclass(frozen=True)
+class Posed:
+    items: dict[str, Item]  # by part
+    question: Question | None
+    precision: int
+    saved: bytes  # the problem file, with its key
+    data: dict[str, Path]  # the data file, by the name of its copy beside the problem file
+    abridged: bool  # the question shows only some of the data
+
+
+def pose(entry: Entry, problem: Problem, wanted: Collection[str]) -> Posed:
+    """`wanted` holds parts, and perhaps `QUIZ`."""
+    asking, style = entry.asking, problem.style
+    precision = asking.precision
+    if precision is None:
+        precision = min(style.digits, _MOST_PRECISION) if "digits" in problem.fields else _PRECISION
+    solution = replace(problem, style=replace(style, digits=max(style.digits, precision))).solve()
+    asks = _asks(entry, problem.kind, solution.work.answers)
+    # An author's title, like ours, may state the result. So the sheet takes `heading`, or else the bare topic.
+    written = replace(solution.written, topic=asking.heading or solution.written.topic)
+    place: dict[str, Any] = {"number": entry.number, "marks": entry.marks}
+    asked = Item.asked(written, **place, hint=asking.hints, first_steps=asking.worked_steps)
+    space = asking.space if asking.space is not None else 0 if asked.blank_steps else _SPACE
+    items = {"sheets": replace(asked, space=space), "solutions": Item.worked(written, **place)}
+    if "keys" in wanted:
+        items["keys"] = Item.keyed(written, short_key(solution, asks, precision), **place)
+    question = question_of(solution, replace(asked, blank_steps=0), asks, precision) if QUIZ in wanted else None
+
+    data = {f"data-{entry.number}/{path.name}": path for path in problem.data_files}
+    fields: Mapping[str, Any] = {**problem.fields, **{"data": name for name in data}, "key": own_key(solution)}  # noqa: B035
+    abridged = bool(solution.work.question.facts.get("cut"))
+    return Posed(items, question, precision, write_toml(fields).encode(), data, abridged)
+
+
+def _asks(entry: Entry, kind: str, given: Collection[str]) -> list[str]:
+    declared = kinds.find(kind)
+    for name in entry.asking.asks:
+        if name not in declared.answers:
+            raise unknown("answer in `asks`", str(name), declared.answers)
+        if name not in given:
+            raise InputError(f"this problem has no answer {name!r}", "Remove it.", field="asks")
+    return [name for name in entry.asking.asks or declared.asks if name in given]

@@ -1,0 +1,155 @@
+"""A worker's share of a build: a run of variants, solved and written in every format."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from solver.core.errors import SolverError, located
+from solver.problem import Problem
+from solver.publish.lms import PLATFORMS
+from solver.publish.lms.question import Pool
+from solver.publish.sets.posing import QUIZ, Posed, pose
+from solver.publish.sets.setfile import Entry, Settings
+from solver.render import templates
+from solver.render.document import Passage, Prose
+from solver.render.formats import FORMATS, render
+from solver.render.layout import Booklet, Document, Handout, Item
+from solver.render.prose import paragraphs
+
+_CAPTIONS = {"sheets": "{}", "keys": "{}: key", "solutions": "{}: solutions"}
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is wanted of a set."""
+
+    formats: Sequence[str]
+    parts: Sequence[str]
+    booklet: bool
+    templates: Path | str | None
+
+    @property
+    def pages(self) -> list[tuple[str, str]]:
+        return [(part, format) for part in self.parts for format in self.formats if format in FORMATS]
+
+    @property
+    def platforms(self) -> list[str]:
+        return [format for format in self.formats if format in PLATFORMS]
+
+    @property
+    def wanted(self) -> set[str]:
+        return {part for part, _ in self.pages} | ({QUIZ} if self.platforms else set())
+
+
+@dataclass(frozen=True)
+class Variant:
+    code: str
+    student: str
+    drawn: Mapping[int, Mapping[str, Any]]  # the fields of each generated problem, by its number
+
+
+@dataclass
+class Printed:
+    files: dict[str, bytes] = field(default_factory=dict)
+    bound: dict[str, bytes] = field(default_factory=dict)  # by part, a length of its PDF booklet
+    documents: dict[str, list[Document]] = field(default_factory=lambda: defaultdict(list))  # for other booklets
+    pools: list[tuple[str, int, Pool]] = field(default_factory=list)  # each after its platform and problem
+    failures: list[SolverError] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Press:
+    order: Order
+    settings: Settings
+    instructions: Passage | None
+    entries: Sequence[Entry]
+    fixed: Mapping[int, Posed]
+    ident: str  # tells this set from another on a platform
+    coded: bool  # there are several variants, so each shows its code
+
+    def __call__(self, variants: Sequence[Variant]) -> Printed:
+        printed = Printed()
+        with templates.overridden(self.order.templates):
+            for variant in variants:
+                try:
+                    self._print(variant, printed)
+                except SolverError as error:
+                    error.place = ", ".join(filter(None, (f"variant {variant.code}", error.place)))
+                    printed.failures.append(error)
+            for part, documents in printed.documents.items() if "pdf" in self.order.formats else ():
+                (printed.bound[part],) = render(Booklet(documents[0].title, documents), "pdf").values()
+        if all(format == "pdf" for _, format in self.order.pages):
+            printed.documents = {}
+        return printed
+
+    def _print(self, variant: Variant, printed: Printed) -> None:
+        posed = dict(self.fixed)
+        for entry in self.entries:
+            if entry.number in variant.drawn:
+                with located(place=f"problem {entry.number}"):
+                    posed[entry.number] = pose(entry, Problem.of(variant.drawn[entry.number]), self.order.wanted)
+        files = {f"problems/{variant.code}-{number}.toml": posed[number].saved for number in sorted(posed)}
+        problems = [posed[number] for number in sorted(posed)]
+        documents = {part: self._document(part, variant, problems) for part, _ in self.order.pages}
+        for part, format in () if self.order.booklet else self.order.pages:
+            made = render(documents[part], format, stem=variant.code)
+            files |= {f"{part}/{name}": content for name, content in made.items()}
+        for number in variant.drawn:
+            printed.pools += self.pools(posed[number], variant.code)
+        printed.files |= files
+        for part in documents if self.order.booklet else ():
+            printed.documents[part].append(documents[part])
+
+    def pools(self, posed: Posed, code: str = "") -> list[tuple[str, int, Pool]]:
+        """For each platform, a pool of this one question."""
+        if (question := posed.question) is None:
+            return []
+        asked = posed.items["sheets"]
+        name, ident = asked.heading + (code and f", variant {code}"), f"{self.ident}_{asked.number}_{code or 0}"
+        items = {each: PLATFORMS[each].item(question, name, ident, asked.marks) for each in self.order.platforms}
+        return [
+            (platform, asked.number or 0, Pool(asked.heading, asked.marks, [item], dict(question.figures)))
+            for platform, item in items.items()
+        ]
+
+    def _document(self, part: str, variant: Variant, problems: Sequence[Posed]) -> Document:
+        settings, items = self.settings, [posed.items[part] for posed in problems]
+        handout = Handout(settings.course, settings.date, student=variant.student, variant=variant.code * self.coded)
+        if part == "sheets":
+            precisions = {posed.precision for posed in problems}
+            said = self.instructions.paragraphs if self.instructions else ()
+            marks = [item.marks for item in items if item.marks is not None]
+            total = f"{sum(marks):g}" if len(marks) == len(items) > 1 else None
+            places = min(precisions) if len(precisions) == 1 else None
+            said += paragraphs("sheets/general", {"places": places, "total": total})
+            if places is None:
+                items = [
+                    _with(item, paragraphs("sheets/general", {"places": posed.precision, "total": None}))
+                    for item, posed in zip(items, problems, strict=True)
+                ]
+            handout = replace(handout, instructions=Passage(said) if said else None, name_line=True)
+        return Document(_CAPTIONS[part].format(settings.title), items, settings.paper, handout)
+
+
+def _with(item: Item, words: tuple[Prose, ...]) -> Item:
+    assert item.question
+    # The question's last paragraph leads into its data, so the new one goes before it.
+    first, *rest = item.question.paragraphs
+    return replace(item, question=replace(item.question, paragraphs=(first, *words, *rest)))
+
+
+def bind(title: str, lengths: Iterable[bytes]) -> bytes:
+    """One PDF from several, each starting on a fresh sheet."""
+    from pypdf import PdfWriter
+
+    booklet, bound = PdfWriter(), BytesIO()
+    for length in lengths:
+        booklet.append(BytesIO(length))
+        if len(booklet.pages) % 2:
+            booklet.add_blank_page()
+    booklet.metadata = {"/Title": title}
+    booklet.write(bound)
+    return bound.getvalue()

@@ -1,0 +1,128 @@
+"""What a set file, or a folder of problem files, asks for."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from solver.core import limits
+from solver.core.errors import InputError, excerpt, located
+from solver.core.kind import choice, field, fields_of
+from solver.inputs.fields import filled, refuse_unknown
+from solver.inputs.toml import read_toml
+from solver.problem import problem_files
+from solver.publish.sets.folder import RECORD
+from solver.publish.sets.roster import Student, read_roster
+from solver.render.document import Passage
+from solver.render.layout import Paper
+from solver.render.runs import from_author
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """How a problem stands on the sheet. The top of the file sets these for every problem."""
+
+    precision: int | None = field("count", "decimal places wanted in answers", None, most=limits.DIGITS)
+    hints: bool = field("flag", "print the hint", False)
+    worked_steps: int = field("count", "steps of the solution to print, the rest being left blank", 0, most=100)
+    space: int | None = field("count", "lines of working space", None, most=200)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asking(Look):
+    heading: str | None = field("text", "what the sheet calls the problem", None)
+    asks: tuple[str, ...] = field("columns", "the answers that keys list and quizzes ask for", ())
+    file: str | None = field("text", "a problem file, relative to the set file", None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    title: str = field("text", "the title of every sheet", "Problem set")
+    course: str = field("text", "printed above the title", "")
+    date: str = field("text", "printed above the title", "")
+    instructions: str = field("text", "printed under the name line; may hold $…$ maths", "")
+    paper: Paper = choice("a4", "letter", help="the size of the paper")
+    seed: str = field("text", "another seed gives other numbers", "1")
+    variants: int | None = field("count", "how many variants", None, least=1, most=limits.VARIANTS)
+    roster: str | None = field("text", "a class list: one variant a student", None)
+    roster_columns: tuple[str | int, ...] = field("columns", "the columns of the roster that make up a name", ())
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One `[[problem]]`."""
+
+    number: int
+    asking: Asking
+    fields: Mapping[str, Any]  # those of the problem itself
+    marks: float | None = None
+    generate: Mapping[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class ProblemSet:
+    source: Path
+    base: Path  # what its paths are relative to
+    settings: Settings
+    instructions: Passage | None
+    students: list[Student]
+    entries: list[Entry]
+
+    @property
+    def inputs(self) -> list[Path]:
+        named = [self.settings.roster, *(entry.asking.file for entry in self.entries)]
+        return [self.source, *(self.base / name for name in named if name)]
+
+
+def read_set(source: Path, variants: int | None = None, seed: int | str | None = None) -> ProblemSet:
+    """`variants` and `seed` replace those in the file."""
+    base, given = (source, _of_folder(source)) if source.is_dir() else (source.parent, read_toml(source))
+    with located(file=str(source)):
+        if "kind" in given:
+            raise InputError("this is a problem file, not a set", "Use `solver solve`, or see `solver new set`.")
+        refuse_unknown(given, [*fields_of(Settings), *fields_of(Look), "problem"])
+        given |= {name: value for name, value in (("variants", variants), ("seed", seed)) if value is not None}
+        settings = filled(Settings, given | {name: _text(given.get(name)) for name in ("seed", "date", "course")})
+        with located(field="instructions"):
+            instructions = Passage(from_author(settings.instructions)) if settings.instructions.strip() else None
+        tables = given.get("problem")
+        if not (isinstance(tables, list) and tables and all(isinstance(table, dict) for table in tables)):
+            raise InputError("the set has no problems", "Start each with a line [[problem]], in double brackets.")
+        look = vars(filled(Look, given))
+        entries = [_entry(number, table, look) for number, table in enumerate(tables, 1)]
+        named = read_roster(base / settings.roster, settings.roster_columns) if settings.roster else []
+        count = settings.variants or len(named) or 1
+        if count < len(named) and variants is None:
+            cause = f"the roster has {len(named):,} students, and `variants` is only {count:,}"
+            raise InputError(cause, "Remove `variants`, or raise it to get spare sheets.")
+    students = named[:count] + [Student("", str(k + 1)) for k in range(count - len(named))]
+    return ProblemSet(source, base, settings, instructions, students, entries)
+
+
+def _of_folder(folder: Path) -> dict[str, Any]:
+    # The problems that a build saved under this folder are not more of its own.
+    saved = [record.with_name("problems") for record in folder.rglob(RECORD)]
+    paths = [path for path in problem_files([folder]) if path.parent not in saved]
+    return {"problem": [{"file": str(path.relative_to(folder))} for path in paths]}
+
+
+def _text(value: Any) -> Any:
+    if isinstance(value, datetime.date):
+        return f"{value.day} {value:%B %Y}" + (f", {value:%H:%M}" if isinstance(value, datetime.datetime) else "")
+    return str(value) if type(value) is int else value
+
+
+def _entry(number: int, table: dict[str, Any], look: dict[str, Any]) -> Entry:
+    with located(place=f"problem {number}"):
+        asking, marks, generate = filled(Asking, look | table), table.get("marks"), table.get("generate")
+        if marks is not None and not (type(marks) in (int, Decimal) and 0 <= float(marks) < 10**6):
+            raise InputError(f"{excerpt(marks)} is not a number of marks", "Write marks = 10.", field="marks")
+        if generate is not None and not isinstance(generate, dict):
+            raise InputError("this is not a table of options", "Write generate = {}.", field="generate")
+        if generate is not None and asking.file:
+            raise InputError("a problem cannot have both `file` and `generate`", "Remove one of them.")
+        ours = {*fields_of(Asking), "marks", "generate"}
+        fields = {name: value for name, value in table.items() if name not in ours}
+        return Entry(number, asking, fields, None if marks is None else float(marks), generate)
