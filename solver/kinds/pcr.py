@@ -13,7 +13,7 @@ from solver.core.matrix import Matrix
 from solver.core.notation import shown_indices
 from solver.core.numbers import Number
 from solver.core.plot import Mark, Plot
-from solver.core.terms import Alias, Literal, Percentage, Symbol, Term
+from solver.core.terms import Alias, Fixed, Literal, Percentage, Symbol, Term
 from solver.core.work import Cell, Word, Work
 from solver.steps import cloud, components, covariance, fit_drawing, normal_equations, space
 from solver.steps.components import COMPONENTS_SHOWN, Components
@@ -112,14 +112,15 @@ def _cost(work: Work, model: Model, found: Components, parts: list[Symbol], kept
     shares = [value.number / found.trace.number for value in found.values]
     sizes: list[Number] = [part.number for part in parts]
     best, lost = sizes.index(max(sizes)), sum(sizes[kept:], ZERO)
-    step.case("all_kept", kept >= len(parts))
+    if step.case("all_kept", kept >= len(parts)):
+        work.tell(r_squared=ordinary)  # the same number, in its exact form
     step.case("best_dropped", best >= kept)
     step.case("costly", 20 * lost > ordinary)
     step.case("split_tie", kept < len(parts) and found.values[kept - 1].number == found.values[kept].number)
     step.case("dependent", bool(design.relations))
     tolerance = min(map(design.tolerance, design.columns))
     work.tell(
-        full=full,
+        full=ordinary,
         lost=lost,
         best=best + 1,
         best_share=shares[best],
@@ -162,6 +163,8 @@ def solve(work: Work, inputs: Inputs) -> None:
     found = space.components(work, cloud.from_data(work, predictors, inputs.divisor, inputs.standardize))
     kept = components.shares(work, found, inputs.keep)
     introduce(work, model)
+    work.tell(widest=model.name(max(range(p), key=lambda j: model.sums[j, j])))
+    work.tell(gamma=Fixed(r"\gamma_k", ZERO), c=Fixed(r"\mathbf{c}", ZERO), a=Fixed(r"\mathbf{a}", ZERO))
     joint, variance = _covariances(work, model, found)
     slopes, parts = _regress(work, found, joint, variance, kept)
     _original_units(work, model, found, slopes[:kept])

@@ -121,9 +121,9 @@ def solve(work: Work, inputs: ModelInputs) -> None:
     without = _without(work, model, design, full)
     if suppressors := _compare(work, model, correlations, full, without):
         _explain(work.step("suppressor/why"), model, design, suppressors[0])
-    summarise(work, "r_{jy}", correlations)
+    summarise(work, correlations)
     work.conclusion.state(full, decimal=True)
-    summarise(work, "R_{-j}^{2}", without)
+    summarise(work, without)
 
 
 def generate(random: Random, draw: fit_drawing.SuppressorDraw) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def _pairs(work: Work, model: Model) -> None:
     step.answer("correlation", correlation)
     if model.p > 2:
         step.state(Symbol("R", correlation, CORNER))
-    summarise(work, "r", list(worked.values()))
+    summarise(work, list(worked.values()))
     step.claim("pairs_pass", abs(worked[closest]), "<", _HARMLESS_PAIR)
     work.tell(closest=[model.name(j) for j in closest], closest_r=worked[closest])
 
@@ -120,19 +120,6 @@ def _numpy_factors(model: Model) -> Any:
     return np.linalg.inv(unit.T @ unit).diagonal()
 
 
-def _conclude(work: Work, model: Model, factors: list[Symbol | None]) -> None:
-    finite = [factor for factor in factors if factor is not None]
-    if len(finite) == len(factors):
-        summarise(work, r"\operatorname{VIF}", finite)
-        return
-    with work.conclusion.side_by_side():
-        for j, factor in enumerate(factors[:ROWS_LISTED]):
-            if factor is None:
-                work.conclusion.write(_name(model, j), "=", r"\infty")
-            else:
-                work.conclusion.state(factor, decimal=True)
-
-
 def solve(work: Work, inputs: Inputs) -> None:
     whole = pose(work, inputs.data, inputs.response, predictors=2, with_response=False, varying=True)
     model = Model(whole.data.select(range(whole.p)), whole.p)
@@ -150,7 +137,7 @@ def solve(work: Work, inputs: Inputs) -> None:
     factors = _auxiliary(work, fitted, design)
     _rank(work, fitted, design, factors)
     work.steps[-1].answer("vif", [factor or math.inf for factor in factors[: model.p]])
-    _conclude(work, fitted, factors)
+    summarise(work, [factor or _name(fitted, j) for j, factor in enumerate(factors)])
 
     found = relations.report(work, fitted, design)
     vectors = [[relation.get(j, ZERO) for j in range(model.p)] for relation in design.relations]

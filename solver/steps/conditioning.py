@@ -31,8 +31,8 @@ def _eigenvalues(model: Model, scaling: str) -> list[Number]:
     return spectrum.spectrum(_products(model, scaling), standardize=scaling != "raw").values
 
 
-def _passes_rule(model: Model, scaling: str) -> bool:
-    """Whether κ is over 30. Floats settle that, and spare most problems two more exact spectra."""
+def _rival(model: Model, scaling: str, flagged: bool) -> Number | None:
+    """κ under another scaling, if it falls on the other side of the rule. Floats mostly suffice for three digits."""
     import numpy as np
 
     matrix = _products(model, scaling)
@@ -40,8 +40,12 @@ def _passes_rule(model: Model, scaling: str) -> bool:
     twin = matrix / matrix.trace() if scaling == "raw" else spectrum.rational_twin(matrix)
     squares = [[x * twin[k, j] for k, x in enumerate(row)] for j, row in enumerate(twin.rows)]
     signs = [[numbers.sign(x) for x in row] for row in matrix.rows]
-    values = np.linalg.eigvalsh(np.sqrt(np.array(squares, float)) * signs)
-    return bool(values[-1] > RULE**2 * values[0])
+    found: list[Number] = [Fraction(x) for x in np.linalg.eigvalsh(np.sqrt(np.array(squares, float)) * signs)]
+    smallest, largest = found[0], found[-1]
+    borderline = 1000 * abs(largest - RULE**2 * smallest) < largest
+    if borderline or (not flagged and largest > 10**9 * smallest):
+        largest, *_, smallest = _eigenvalues(model, scaling)
+    return numbers.sqrt(largest / smallest) if (largest > RULE**2 * smallest) != flagged else None
 
 
 def condition_number(at: Step, model: Model, scaling: str) -> None:
@@ -65,16 +69,11 @@ def condition_number(at: Step, model: Model, scaling: str) -> None:
     ratio = values[0] / values[-1]
     kappa = step.let(r"\kappa", step.slip("eigenvalue_ratio", right=sqrt(ratio), wrong=ratio), decimal=True)
     step.answer("condition_number", kappa)
-    summarise(at.work, r"\kappa", [kappa])
+    summarise(at.work, [kappa])
     if at.work.replaying:
         return
     flagged = step.claim("flagged", ratio, ">", RULE**2)
     step.case("squared_flagged", not flagged and ratio.number > RULE)
-    rivals = []
-    for other in SCALINGS:
-        if other != scaling and _passes_rule(model, other) != flagged:
-            largest, *_, smallest = _eigenvalues(model, other)
-            if (largest > RULE**2 * smallest) != flagged:
-                rivals.append((other, numbers.sqrt(largest / smallest)))
+    rivals = [(other, value) for other in SCALINGS if other != scaling and (value := _rival(model, other, flagged))]
     step.case("disputed", bool(rivals))
     at.work.tell(kappa=kappa, ratio=ratio, rivals=rivals)

@@ -82,7 +82,7 @@ def assess(at: Step, model: Model, design: Design, level: Symbol | None, slopes:
     variance = step.let("s^{2}", parts.residual / freedom)
     at.work.tell(noise=step.let("s", sqrt(variance), decimal=True), freedom=freedom)
     if parts.r_squared:
-        adjusted = step.let(r"R_{\text{adj}}^{2}", 1 - variance / (parts.total / whole), decimal=True)
+        adjusted = step.let(r"R_{\text{adj}}^{2}", 1 - (1 - parts.r_squared) * (whole / freedom), decimal=True)
         step.answer("adjusted_r_squared", adjusted)
     _standard_errors(at, model, design, level, slopes, variance, int(rational(freedom.number)))
     if parts.r_squared and slopes:
@@ -117,7 +117,7 @@ def _standard_errors(
         errors[j] = shown.let(name, spread if unrooted else sqrt(spread), decimal=True)
     listed = [errors.get(j, NONE) for j in range(-model.intercept, model.p)]
     step.answer("standard_errors", listed)
-    summarise(at.work, r"\operatorname{SE}", list(errors.values()))
+    summarise(at.work, list(errors.values()))
     if variance.number and slopes and not at.work.replaying:
         _t_tests(at.step("inference/t"), model, estimates, errors, freedom)
 

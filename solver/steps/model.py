@@ -21,7 +21,6 @@ from solver.steps.data import DataInputs, name_of, require_size, state_data
 from solver.steps.fit import ZERO
 
 ROWS_LISTED = 24  # in a table with a row for each predictor
-_LIST = notation.Shape("tuple", limit=ROWS_LISTED)
 _WORD = re.compile(r"[^\W\d][\w.]{0,15}")
 
 
@@ -105,12 +104,16 @@ def in_decimals(x: Number) -> Number:
     return x if terminating_places(x) is not None else to_ball(x)
 
 
-def summarise(work: Work, name: str, symbols: Sequence[Symbol]) -> None:
-    """Give results in the Answer as decimals: each under its own name while they are few, and otherwise as a list."""
-    if len(symbols) <= CORNER.limit:
-        work.conclusion.state(*(Symbol(each.name, in_decimals(each.number)) for each in symbols))
-    else:
-        work.conclusion.state(Symbol(name, Matrix.vector(in_decimals(each.number) for each in symbols), _LIST))
+def summarise(work: Work, results: Sequence[Symbol | str]) -> None:
+    """Give results in the Answer, side by side and as decimals. A name alone stands for an infinite one."""
+    with work.conclusion.side_by_side():
+        for j in notation.shown_indices(len(results), ROWS_LISTED):
+            if j is None:
+                work.conclusion.write(r"\ldots")
+            elif isinstance(result := results[j], str):
+                work.conclusion.write(result, "=", r"\infty")
+            else:
+                work.conclusion.state(Symbol(result.name, in_decimals(result.number)))
 
 
 def pose(
@@ -135,7 +138,8 @@ def pose(
             place = f"column {data.numbers[j] if data.numbers else j + 1} ({data.names[j]})"
             fix = "Exclude it." if j in others else "Choose a response that varies."
             raise InputError("this column is constant, so it has no correlations", fix, field="data", place=place)
-    if not data.named and not isinstance(asked, str):
+    # The default names x, y and z would call a predictor y.
+    if not data.named and data.names in (("x", "y"), ("x", "y", "z")) and not isinstance(asked, str):
         names = {j: "x" if len(others) == 1 else f"x{k + 1}" for k, j in enumerate(others)}
         data = replace(data, names=tuple(names.get(j, "y") for j in range(data.p)))
     state_data(work, data)
@@ -191,7 +195,7 @@ def _total(model: Model, j: int) -> Symbol:
 
 def _means(step: Step, model: Model) -> None:
     with step.side_by_side():
-        for j in notation.shown_indices(model.data.p, BY_HAND + 1):
+        for j in notation.shown_indices(model.data.p, CORNER.limit):
             if j is None:
                 step.write(r"\ldots")
             else:

@@ -1,6 +1,8 @@
 """One least-squares fit as it is worked by hand: the slopes, and the sum of squares that they explain."""
 
+import operator
 from collections.abc import Sequence
+from functools import reduce
 
 from solver.core.formulas import combination, long_total, unknown
 from solver.core.matrix import Matrix
@@ -12,6 +14,8 @@ from solver.steps.covariance import BY_HAND, CORNER, SHORT_TUPLE
 from solver.steps.elimination import row_reduce
 from solver.steps.fit import ZERO, Design, rational
 from solver.steps.model import Model
+
+_WRITTEN_OUT = 4
 
 Slopes = dict[int, Symbol]
 
@@ -76,8 +80,8 @@ def by_inverse(step: Step, model: Model, design: Design, found: Slopes) -> None:
 
 def named_total(terms: Sequence[Term], name: str) -> Term:
     """A sum that a formula writes out while it is short, and otherwise calls `name`."""
-    written = long_total(len(terms), terms.__getitem__, sum((each.number for each in terms), ZERO), limit=4)
-    return written if len(terms) <= 4 else Alias(name, written)
+    written = long_total(len(terms), terms.__getitem__, sum((each.number for each in terms), ZERO), limit=_WRITTEN_OUT)
+    return written if len(terms) <= _WRITTEN_OUT else Alias(name, written)
 
 
 def explained(model: Model, found: Slopes, response: int) -> Term:
@@ -88,7 +92,9 @@ def explained(model: Model, found: Slopes, response: int) -> Term:
 
 def intercept(step: Step, model: Model, found: Slopes) -> Symbol:
     level, terms = model.mean(model.p), [slope * model.mean(j) for j, slope in found.items()]
-    return step.let("b_{0}", level - named_total(terms, r"\sum_j b_j \bar{x}_j") if terms else level)
+    # Subtracting term by term leaves no long bracket that a line cannot break in.
+    parts = terms if len(terms) <= _WRITTEN_OUT else [named_total(terms, r"\sum_j b_j \bar{x}_j")]
+    return step.let("b_{0}", reduce(operator.sub, parts, level))
 
 
 def r_squared(step: Step, name: str, model: Model, columns: list[int], response: int, again: bool) -> Symbol:

@@ -17,7 +17,7 @@ from solver.core.terms import Fixed, Literal, Symbol
 from solver.core.work import Step, Word
 from solver.steps.data import row_table
 from solver.steps.fit import ZERO, rational
-from solver.steps.model import Model
+from solver.steps.model import Model, in_decimals
 
 _EXACT_ROWS = 200  # past this, the answer holds floats
 _SQUARES_ADDED = 12
@@ -102,7 +102,7 @@ def work_out(at: Step, residuals: Residuals, sum_of_squares: Number) -> None:
 
     def row(i: int) -> list[Number]:
         observed, missed = data.row(i)[-1], residuals.exact([i])[0]
-        return [observed, observed - missed, missed]
+        return [observed, in_decimals(observed - missed), in_decimals(missed)]
 
     worst, perfect = [], not sum_of_squares
     if step.case("ranked", not perfect and data.n <= _EXACT_ROWS):
