@@ -130,6 +130,9 @@ class Body:
                     return references.resolve(node.content, self.problems)
                 case "math_inline" | "math_inline_double":
                     return Math(self._latex(node.content, line))
+                case "unclosed_maths":
+                    fix = r"Close it before any blank line, with no space just inside a single $. Write \$ for a price."
+                    raise InputError("this formula is not closed", fix)
                 case "code_inline":
                     return Node("code", [words([node.content])])
                 case "footnote_ref":
@@ -145,11 +148,7 @@ class Body:
     def _latex(self, typed: str, line: int) -> str:
         def resolved(match: re.Match[str]) -> str:
             with at_line(line + typed.count("\n", 0, match.start())):
-                latex = references.in_maths(match[0], self.problems)
-            # A value stays one quantity: -2 squared is not -2^2, and x^{{ … }} raises x to all of it.
-            if typed[match.end() :].lstrip().startswith("^") and not re.fullmatch(r"[\d.]+|\\(begin|left)\b.*", latex):
-                latex = rf"\left({latex}\right)"
-            return f"{{{latex}}}"
+                return references.in_maths(match, self.problems)
 
         with at_line(line):
             if re.search(r"(?<!\\)%", references.IN_MATHS.sub("", typed)):
@@ -166,25 +165,25 @@ class Body:
         if target.stem == self.path.stem and not mark:
             return Node("strong", children, {"aria-current": "page"})
         if target.stem in self.lessons:
-            return Node("link", children, value=f"{quote(target.stem)}.html{mark}{fragment}")
-        if not _exists(self.path.parent / target):
+            return Node("link", children, value=f"{url_of(target.stem)}.html{mark}{fragment}")
+        if not exists(self.path.parent / target):
             raise InputError(f"there is no lesson {excerpt(target)} to link to", "Check the path.")
         return Node("span", children)
 
     def _image(self, source: str) -> str:
         """The image within the page, so that neither a browser nor the PDF's printer has anything to fetch."""
         path, fix = self.path.parent / unquote(source), "Put the image in the lesson's folder, or below it."
-        if _ELSEWHERE.match(source) or (
-            _exists(path) and not path.resolve().is_relative_to(self.path.parent.resolve())
-        ):
+        if _ELSEWHERE.match(source) or (exists(path) and not path.resolve().is_relative_to(self.path.parent.resolve())):
             raise InputError(f"the image {excerpt(source)} is outside the lesson's folder", fix)
         if path.suffix.lower() not in _IMAGE_TYPES:
             raise unknown("type of image", path.suffix, _IMAGE_TYPES)
         self.inputs.append(path)
-        self._image_bytes += path.stat().st_size if _exists(path) else 0
+        self._image_bytes += path.stat().st_size if exists(path) else 0
         if self._image_bytes > MOST_IMAGE_BYTES:
             raise InputError(f"the images are past the limit of {MOST_IMAGE_BYTES // 10**6} MB", "Make them smaller.")
-        return f"data:image/{_IMAGE_TYPES[path.suffix.lower()]};base64,{base64.b64encode(read_bytes(path)).decode()}"
+        # The name is for the printer's message, should the image be damaged.
+        media_type = f"image/{_IMAGE_TYPES[path.suffix.lower()]};name={url_of(path.name)}"
+        return f"data:{media_type};base64,{base64.b64encode(read_bytes(path)).decode()}"
 
     def reference_list(self) -> list[list[Node]]:
         """The works in the order of their first citation, and then any that are never cited."""
@@ -195,7 +194,11 @@ class Body:
         return [self.works[label] for label in self.cited | self.works]
 
 
-def _exists(path: Path) -> bool:
+def url_of(name: str) -> str:
+    return quote(name, errors="surrogateescape")
+
+
+def exists(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110  Unlike Path.exists, it takes a name that is too long.
 
 

@@ -15,7 +15,7 @@ from solver.core.dataset import Dataset
 from solver.core.errors import InputError, excerpt, unknown
 from solver.core.lines import pen_for
 from solver.core.matrix import Matrix
-from solver.core.notation import TUPLE
+from solver.core.notation import TUPLE, Binding, piece
 from solver.core.numbers import Number
 from solver.core.style import Pen, Style, percent_places, write_real
 from solver.core.terms import Literal
@@ -25,9 +25,13 @@ from solver.render.document import Math
 from solver.render.phrases import as_text
 
 # LaTeX doubles its braces too, as in \frac{{a}}{2}, so a reference there starts with a space or holds a name and a dot.
-IN_MATHS = re.compile(r"\{\{(?=\s|[^{}\\]*[A-Za-z_]\w*\.[A-Za-z])[^{}\\]*\}\}")
+IN_MATHS = re.compile(r"\{\{(?=\s|[^{}\\]*[A-Za-z_]\d*\.[A-Za-z])[^{}\\]*\}\}")
 
 _LONGEST = 200
+_MOST_CELLS = 10_000
+_SEPARATOR = r"[=<>≈≤≥,;&]|\\(?:\\|(?:approx|leq?|geq?|neq?|to|q?quad)\b)"
+_OPENS = re.compile(rf"(?:^|[(\[{{^_]|{_SEPARATOR})$")
+_CLOSES = re.compile(rf"$|[)\]}}.+-]|\\(?:right|end)\b|{_SEPARATOR}")
 _FORMAT = re.compile(r"(?P<exact>exact)|(?P<places>[0-9]{1,2})?(?P<percent>%)?")
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv
@@ -58,11 +62,23 @@ def resolve(reference: str, problems: Problems) -> str | Math:
     return printed(value, wanted, reader.style)
 
 
-def in_maths(reference: str, problems: Problems) -> str:
-    run = resolve(reference, problems)
-    if isinstance(run, Math):
-        return run.latex
-    return rf"\text{{{run}}}" if run.isalpha() else run.replace("−", "-").replace("%", r"\%")
+def in_maths(match: re.Match[str], problems: Problems) -> str:
+    """The value as one quantity, in brackets where the maths around it would otherwise pull it apart."""
+    run = resolve(match[0], problems)
+    if isinstance(run, str) and (not run or run.isalpha()):
+        return run and rf"\text{{{run}}}"
+    latex = run.latex if isinstance(run, Math) else run.replace("−", "-").replace("%", r"\%")
+    before, after = match.string[: match.start()].rstrip()[-20:], match.string[match.end() :].lstrip()
+    binding = piece(latex).binding
+    if latex.startswith(("(", r"\left", r"\begin")):
+        loose = False
+    elif after.startswith(("^", "!")):
+        loose = not re.fullmatch(r"[\d.]+", latex)
+    elif _OPENS.search(before):
+        loose = binding == Binding.SUM and not _CLOSES.match(after)
+    else:
+        loose = binding <= Binding.NEGATIVE or (before.endswith("/") and "\\" in latex)
+    return rf"{{\left({latex}\right)}}" if loose else f"{{{latex}}}"
 
 
 def printed(value: Any, wanted: str = "", style: Style | None = None) -> str | Math:
@@ -126,15 +142,23 @@ def _number(value: Any) -> Number:
     return value
 
 
-def _values(solved: Solved) -> dict[str, Callable[[], Any]]:
-    """The answers, and the numbers that the problem was given."""
-    values: dict[str, Callable[[], Any]] = {}
-    for name, given in vars(solved.problem.inputs).items():
-        if isinstance(given, Dataset):
-            values |= {name: given.rows, "n": lambda data=given: Fraction(data.n)}  # type: ignore[dict-item]
-        elif isinstance(given, Matrix):
-            values[name] = lambda m=given: m.entries if m.shape[1] == 1 else m.rows  # type: ignore[misc]
-    return values | {name: lambda r=result: r.value for name, result in solved.solution.work.answers.items()}  # type: ignore[misc]
+def _named(solved: Solved, name: str) -> Any:
+    """An answer, or numbers that the problem was given."""
+    answers, inputs = solved.solution.work.answers, vars(solved.problem.inputs)
+    given = {each: value for each, value in inputs.items() if isinstance(value, Dataset | Matrix)}
+    counts = {"n": Fraction(data.n)} if isinstance(data := given.get("data"), Dataset) else {}
+    if name in answers:
+        return _exact(answers[name].value)
+    match (given | counts).get(name):
+        case None:
+            raise unknown("answer", name, [*answers, *given, *counts])
+        case Dataset() as data:
+            if data.n * data.p > _MOST_CELLS:
+                raise InputError(f"data of more than {_MOST_CELLS:,} cells cannot be quoted", "Refer to an answer.")
+            return data.rows()
+        case Matrix() as matrix:
+            return matrix.entries if matrix.shape[1] == 1 else matrix.rows
+    return counts[name]
 
 
 class _Reader:
@@ -167,10 +191,8 @@ class _Reader:
         match node:
             case ast.Attribute(ast.Name(name), answer):
                 solved = self.problems[name]
-                self.style, values = self.style or solved.problem.style, _values(solved)
-                if answer not in values:
-                    raise unknown(f"answer of {name!r},", answer, values)
-                return _exact(values[answer]())
+                self.style = self.style or solved.problem.style
+                return _named(solved, answer)
             case ast.Subscript(whole, ast.Tuple(indices)):
                 for index in indices:
                     whole = ast.Subscript(whole, index)

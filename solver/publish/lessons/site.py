@@ -11,6 +11,7 @@ from pathlib import Path
 from solver.core.errors import InputError, SolverError, located, unknown
 from solver.core.files import write_file
 from solver.problem import refuse_overwriting
+from solver.publish.lessons.body import exists, url_of
 from solver.publish.lessons.lesson import Entry, Lesson, read_lesson
 from solver.render.html import render_page
 from solver.render.layout import Paper
@@ -49,7 +50,7 @@ def render_lessons(
         except SolverError as error:
             site.errors.append(error)
     if site.pages and "html" in formats:
-        listed = sorted(entries.items(), key=lambda pair: (pair[1].rank, pair[0]))
+        listed = [(url_of(stem), entries[stem]) for stem in sorted(entries, key=lambda at: (entries[at].rank, at))]
         site.pages["index.html"] = render_page("lessons/index.html", title="Lessons", entries=listed).encode()
     site.inputs = list(dict.fromkeys(site.inputs))
     return site
@@ -61,7 +62,7 @@ def build_lessons(
     """Write the pages into a folder, whose index keeps the lessons that were built there before."""
     folder = Path(folder)
     site = render_lessons(paths, formats, paper=paper, earlier=dict(_built(folder)))
-    refuse_overwriting([folder, *(folder / name for name in site.pages)], site.inputs)
+    refuse_overwriting([folder, *(folder / name for name in site.pages)], filter(exists, site.inputs))
     for name, content in site.pages.items():
         write_file(folder / name, content)
     return site
@@ -70,7 +71,7 @@ def build_lessons(
 def _pages(lesson: Lesson, stem: str, formats: Sequence[str], paper: Paper) -> Iterator[tuple[str, bytes]]:
     title = lesson.entry.title
     if "html" in formats:
-        entry, twin = json.dumps(asdict(lesson.entry)), f"{stem}.pdf" if "pdf" in formats else ""
+        entry, twin = json.dumps(asdict(lesson.entry)), f"{url_of(stem)}.pdf" if "pdf" in formats else ""
         page = render_page("lessons/lesson.html", title=title, lesson=lesson, entry=entry, twin=twin, paper=paper)
         yield f"{stem}.html", page.encode()
     if "pdf" in formats:

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
@@ -26,6 +29,7 @@ MOST_NESTING = 50
 
 _FRONT_MATTER = re.compile(r"---+[ \t]*\n(.*?)(?:^(---+|\.\.\.)[ \t]*$|\Z)", re.DOTALL | re.MULTILINE)
 _SAFE_LINK = re.compile(r"(https?|mailto):|[^:]*([/?#]|$)", re.IGNORECASE)
+_MEANT_AS_MATHS = re.compile(r"\$\$|\$(?!\d)[^$\n`]{0,80}\\[A-Za-z]{2}")
 _InlineRule = Callable[[StateInline, bool], bool]
 
 
@@ -91,7 +95,7 @@ def _read_front(text: str, source: Source) -> None:
         # Composing is recursive, and a few aliases can stand for millions of values.
         depth = 0
         for event in yaml.parse(text, yaml.BaseLoader):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 1
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MOST_NESTING:
                 raise _too_deep(line)
@@ -99,6 +103,8 @@ def _read_front(text: str, source: Source) -> None:
                 fix = "Put the text in 'single quotes', or share data with `from`."
                 raise InputError("a value starts with *, which YAML takes for an alias", fix, place=f"line {line}")
         root = yaml.compose(text, yaml.BaseLoader)
+    except InputError:
+        raise
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         mark, fault = getattr(error, "problem_mark", None), getattr(error, "problem", "a character is not allowed")
         line = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
@@ -111,27 +117,39 @@ def _read_front(text: str, source: Source) -> None:
 
 def parse(text: str) -> list[SyntaxTreeNode]:
     """The blocks of some Markdown. Raw HTML stays text, and so does a link that could run a script."""
-    tokens, lines = _markdown().parse(text), text.split("\n")
-    for token in tokens:
+    tokens, lines = _markdown().parse(text, {"first_line": 1}), text.split("\n")
+    columns = 0
+    for token, following in pairwise(tokens):
+        if token.type == "tr_open" and token.map:
+            # The parser drops whatever lies past the header's last column.
+            if following.tag == "th":
+                columns = len(escapedSplit(lines[token.map[0] + 1].strip(">| \t")))
+            elif len(escapedSplit(lines[token.map[0]].strip("> \t").removeprefix("|").rstrip("| "))) > columns:
+                fix = r"Within a cell, write \| for a bar."
+                raise InputError("this row has more cells than the header", fix, place=f"line {token.map[0] + 1}")
         if token.type == "container_block_open" and token.map:
             # The plugin lets the end of the file close a block.
             token.meta["closed"] = "".join(lines[token.map[1] :][:1]).strip("> \t").startswith(token.markup)
-    return _tree(tokens, 1)
+    return SyntaxTreeNode(tokens).children
 
 
 def parse_line(text: str, line: int) -> list[SyntaxTreeNode]:
     """A title or a summary."""
-    return _tree(_markdown().parseInline(text), line)[0].children
+    return SyntaxTreeNode(_markdown().parseInline(text, {"first_line": line})).children[0].children
 
 
-def _tree(tokens: list[Token], first_line: int) -> list[SyntaxTreeNode]:
-    def depth(token: Token) -> int:
-        return max((child.level + depth(child) for child in token.children or ()), default=0)
+def _inlines(state: StateCore) -> None:
+    """The parser's own pass over the paragraphs, but telling the rules which line they are on."""
+    for token in state.tokens:
+        if token.type == "inline":
+            state.env["line"] = state.env["first_line"] + (token.map[0] if token.map else 0)
+            token.children = state.md.inline.parse(token.content, state.md, state.env, [])
+            if _depth(token) > MOST_NESTING:
+                raise _too_deep(state.env["line"])
 
-    for token in tokens:
-        if depth(token) > MOST_NESTING:
-            raise _too_deep(first_line + (token.map[0] if token.map else 0))
-    return SyntaxTreeNode(tokens).children
+
+def _depth(token: Token) -> int:
+    return max((child.level + _depth(child) for child in token.children or ()), default=0)
 
 
 def _limit_blocks(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -142,10 +160,17 @@ def _limit_blocks(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 def _limit_brackets(state: StateInline, silent: bool) -> bool:
     if state.level > MOST_NESTING and state.src[state.pos] in "![":
-        raise InputError(
-            f"brackets nest past the limit of {MOST_NESTING} levels in {excerpt(state.src)}", "Close them."
-        )
+        raise _too_deep(state.env["line"])
     return False
+
+
+def _unclosed_maths(state: StateInline, silent: bool) -> bool:
+    """Dollars that the rule for maths has passed over, and that cannot be a price."""
+    if silent or not _MEANT_AS_MATHS.match(state.src, state.pos):
+        return False
+    state.push("unclosed_maths", "", 0)
+    state.pos += 1
+    return True
 
 
 def _reference(state: StateInline, silent: bool) -> bool:
@@ -181,9 +206,11 @@ def _markdown() -> MarkdownIt:
     made.use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
     made.use(footnote_plugin, inline=False, move_to_end=False)
     made.use(container_plugin, "block", validate=lambda *_: True)
+    made.core.ruler.at("inline", _inlines)
     made.block.ruler.before("table", "limit", _limit_blocks)
     made.inline.ruler.before("text", "limit", _limit_brackets)
     made.inline.ruler.before("escape", "reference", _placed(_reference))
+    made.inline.ruler.after("math_inline", "unclosed_maths", _placed(_unclosed_maths))
     rules: dict[str, _InlineRule] = {
         "math_inline": math_inline_dollar(allow_space=False, allow_digits=False, allow_double=True),
         "footnote_ref": partial(footnote_ref, always_match=True),

@@ -43,10 +43,14 @@ function analyse({ rows, divisor, spreadDivisor }, factors, standardize) {
   const matrix = scaled.map((u) => scaled.map((v) => dot(u, v) / freedom(divisor)));
   const total = sum(matrix.map((row, j) => row[j]));
 
+  // How far a value may be out: from our arithmetic, and from holding a typed decimal in binary.
+  const errors = scaled.map(
+    (column, j) => NOISE * Math.max(...column.map(Math.abs)) + Number.EPSILON * Math.abs(rows[0][j] * stretch[j]),
+  );
   // A variance taken from the scores cannot be negative, and is accurate even when it is tiny beside the others.
   const components = eigenvectors(matrix).map((vector) => {
     const scores = centred.map((point) => dot(point, vector));
-    const noise = NOISE * Math.max(...centred.map((point) => dot(point.map(Math.abs), vector.map(Math.abs))));
+    const noise = dot(errors, vector.map(Math.abs));
     const kept = scores.map((score) => (Math.abs(score) > noise ? score : 0));
     return { vector, scores: kept, variance: dot(kept, kept) / freedom(divisor) };
   });

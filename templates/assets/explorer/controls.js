@@ -10,7 +10,6 @@ function element(tag, properties = {}, ...children) {
   made.append(...children);
   return made;
 }
-const signed = (text) => text.replaceAll("-", "−");
 // A value that is not zero never prints as zero.
 const decimal = (x, places = 4) =>
   signed(x && (Math.abs(x) < 10 ** -places || Math.abs(x) >= 1e9) ? x.toExponential(2) : x.toFixed(places));
@@ -26,7 +25,16 @@ function load() {
   control.rescale.checked = false;
   control.column.replaceChildren(...data.names.map((name, j) => new Option(name, j)));
   form.classList.toggle("space", data.names.length === 3);
+  if (data.names.length === 3) faceTheCloud();
   rebuild();
+}
+
+// Of the four corners of the room, the one from which the plane of PC1 and PC2 looks most open.
+function faceTheCloud() {
+  const [x, y, z] = analyse(data, [1, 1, 1], data.standardize).components[2].vector;
+  const tilt = (control.tilt.value = control.tilt.defaultValue);
+  const open = (turn) => Math.abs(x * Math.cos(radians(turn)) + y * Math.sin(radians(turn)) + z * Math.tan(radians(tilt)));
+  control.turn.value = [-55, 35, 125, -145].sort((a, b) => open(b) - open(a))[0];
 }
 
 // The table and the handles are made again only when rows come or go, so that focus and a drag survive an update.
@@ -140,16 +148,16 @@ function finding() {
   else said.push(`The spread along PC2 is ${percent(Math.sqrt(second.variance / first.variance))} of that along PC1.`);
   if (third && second.variance && !third.variance) said.push("The points lie exactly in a plane.");
   if (third) return said.join(" ");
-  if (constant < 0) said.push(`Correlation ${decimal(clean(matrix[0][1] / Math.sqrt(matrix[0][0]) / Math.sqrt(matrix[1][1])))}.`);
+  const [sx, sy] = [Math.sqrt(matrix[0][0]), Math.sqrt(matrix[1][1])];
+  const r = Math.abs(matrix[0][1]) > NOISE * sx * sy ? matrix[0][1] / sx / sy : 0;
+  if (constant < 0) said.push(`Correlation ${decimal(r)}.`);
   const [run, rise] = first.vector;
   if (!found.tied) said.push(run ? `Slope of PC1 ${decimal(rise / run)}.` : "PC1 is vertical.");
   if (control.regression.checked) {
-    const slope = (clean(matrix[0][1] / total) * total) / matrix[0][0];
-    said.push(matrix[0][0] ? `Regression slope ${decimal(slope)}.` : `No regression line: ${data.names[0]} does not vary.`);
+    said.push(sx ? `Regression slope ${decimal((r * sy) / sx)}.` : `No regression line: ${data.names[0]} does not vary.`);
   }
   return said.join(" ");
 }
-const clean = (x) => (Math.abs(x) < NOISE ? 0 : x);
 
 function share({ variance, vector }, k) {
   const bar = element("span", { className: `fill ink-${k ? "faint" : "first"}` });
@@ -172,7 +180,7 @@ function update(refit = true) {
   const [width, height] = [Math.max(stage.clientWidth, 200), Math.max(stage.clientHeight, 200)];
   view = camera(frame, width, height, +control.turn.value, +control.tilt.value);
   const names = data.names.map((name, j) =>
-    found.standardized ? `${name}, standardized` : factors[j] === 1 ? name : `${name} × ${factors[j]}`,
+    found.standardized ? `${name} (std.)` : factors[j] === 1 ? name : `${name} × ${factors[j]}`,
   );
   const shown = Object.fromEntries([...form.querySelectorAll("[type=checkbox]")].map((box) => [box.name, box.checked]));
   svg.replaceChildren(...picture(found, view, names, shown));

@@ -1,5 +1,7 @@
 // The cloud as SVG, at one pixel to the unit so that words keep their size on a phone.
 const MARGIN = { left: 52, right: 12, top: 30, bottom: 42 };
+const radians = (degrees) => (degrees * Math.PI) / 180;
+const signed = (text) => text.replaceAll("-", "−");
 
 function shape(tag, ink, attributes, text = "") {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -26,7 +28,7 @@ function camera({ middle, reaches }, width, height, turn, tilt) {
   const { left, right, top, bottom } = flat ? MARGIN : { left: 1, right: 1, top: 1, bottom: 1 };
   const box = [left, top, width - right, height - bottom];
   const [halfWidth, halfHeight] = [(box[2] - left) / 2, (box[3] - top) / 2];
-  const [a, b] = [turn, tilt].map((degrees) => (degrees * Math.PI) / 180);
+  const [a, b] = [turn, tilt].map(radians);
   const across = flat ? [1, 0] : [-Math.sin(a), Math.cos(a), 0];
   const up = flat ? [0, 1] : [-Math.cos(a) * Math.sin(b), -Math.sin(a) * Math.sin(b), Math.cos(b)];
   const scale = flat
@@ -65,14 +67,17 @@ function grid({ box: [left, top, right, bottom], scale, place, middle }, names) 
 }
 
 // A floor under the cloud, and a line down to it from each point, give the eye its depth.
-function room({ place, middle, reaches }, names, points) {
+function room({ place, middle, reaches, across, up }, names, points) {
   const corner = (...signs) => place(middle.map((x, j) => x + signs[j] * reaches[j]));
+  // The floor's labels go on the edges that are lowest on the screen, and the upright axis on the left.
+  const [nearX, nearY] = [up[0] < 0 ? 1 : -1, up[1] < 0 ? 1 : -1];
+  const [leftX, leftY] = [across[0] < 0 ? 1 : -1, across[1] < 0 ? 1 : -1];
   const floor = [corner(-1, -1, -1), corner(1, -1, -1), corner(1, 1, -1), corner(-1, 1, -1), corner(-1, -1, -1)];
   const drops = points.map(([x, y, z]) => [place([x, y, z]), place([x, y, middle[2] - reaches[2]])]);
-  const edges = [[floor[0], floor[1]], [floor[1], floor[2]], [floor[0], corner(-1, -1, 1)]];
-  const labels = [corner(0, -1.3, -1), corner(1.3, 0, -1), along(corner(-1, -1, 1), [0, -8], 1)];
+  const edges = [floor, [corner(leftX, leftY, -1), corner(leftX, leftY, 1)]];
+  const labels = [corner(0, 1.3 * nearY, -1), corner(1.3 * nearX, 0, -1), along(corner(leftX, leftY, 1), [0, -8], 1)];
   return [
-    stroke("grid", [floor, ...drops], "thin"),
+    stroke("faint", drops, "thin dotted"),
     stroke("axis", edges, "thin"),
     ...labels.map((at, j) => caption("text name", at, names[j])),
   ];
@@ -93,7 +98,7 @@ function arrow(ink, from, to, name) {
   const barb = (side) => along(along(to, way, -8), [-way[1], way[0]], 4 * side);
   return [
     stroke(ink, [[from, to], [barb(1), to, barb(-1)]], "thick"),
-    caption(`${ink} name`, along(along(to, way, length < 60 ? 16 : 4), [0, length < 60 ? 4 : -12], 1), name),
+    caption(`${ink} name`, along(along(to, way, 18), [0, Math.abs(way[1]) < 0.7 ? -6 : 4], 1), name),
   ];
 }
 
