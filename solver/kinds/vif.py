@@ -40,7 +40,10 @@ def _pairs(work: Work, model: Model) -> None:
     step.answer("correlation", correlation)
     if model.p > 2:
         step.state(Symbol("R", correlation, CORNER))
-    summarise(work, list(worked.values()))
+    if model.p <= BY_HAND:
+        summarise(work, list(worked.values()))
+    else:
+        work.conclusion.state(Symbol("R", correlation, CORNER))
     step.claim("pairs_pass", abs(worked[closest]), "<", _HARMLESS_PAIR)
     work.tell(closest=[model.name(j) for j in closest], closest_r=worked[closest])
 
@@ -163,5 +166,5 @@ KIND = Kind(
     solve=solve,
     draw=fit_drawing.CollinearDraw,
     generate=generate,
-    asks=("vif", "condition_number"),
+    asks=("correlation", "vif", "condition_number", "dependencies"),
 )
