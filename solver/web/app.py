@@ -56,14 +56,14 @@ def create_app(path: Path | str | None = None) -> Flask:
             abort(404)
         desk = Desk(Form(kind, request.form, request.files.get("upload")))
         with _ONE_AT_A_TIME:
-            download = desk.act(request.form.get("action", "solve") if request.form else "")
+            download = desk.act(request.form.get("action", "solve") if request.method == "POST" else "")
             return _sent(download) if download else render_page("web/kind.html", title=f"{kind} · solver", desk=desk)
 
     @app.get("/files/<path:name>")
     def preview(name: str) -> ResponseReturnValue:
         if name.endswith(".html"):  # as lessons link to each other and to their index
             lesson = name.removesuffix(".html") + ".md"
-            return redirect(url_for("preview", name=lesson) if previews and previews.offers(lesson) else "/kinds")
+            return redirect(url_for("home") if Path(name).stem == "index" else url_for("preview", name=lesson))
         if not (previews and previews.offers(name)):
             abort(404)
         if "stamp" in request.args:

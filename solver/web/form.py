@@ -1,5 +1,6 @@
 """A kind's declared fields as the boxes of a form, and what was typed there as the fields of a problem."""
 
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,6 +11,7 @@ from werkzeug.datastructures import FileStorage
 
 from solver import kinds
 from solver.core.errors import InputError, SolverError
+from solver.core.files import decode
 from solver.core.kind import Field, fields_of
 from solver.inputs.tables import Upload
 from solver.inputs.toml import parse_toml
@@ -60,6 +62,8 @@ class Box:
                 return text == "true"
             case "count" if text.isdecimal() and len(text) < 10:
                 return int(text)
+            case "count_or_share":
+                return text.strip('"')
             case "columns" | "factors" if text.startswith(("[", "{")):  # as messages and help write them
                 with suppress(InputError):
                     return parse_toml(f"value = {text}")["value"]
@@ -103,12 +107,13 @@ class Form:
         if self.upload and len(self.upload.content) > UPLOAD_MB * 10**6:
             self.upload = None
             fix = "Use a part of the data, or the command `solver solve`."
-            raise InputError(f"the file is past the limit of {UPLOAD_MB} MB", fix, field="data")
+            raise InputError(f"the file is past the limit of {UPLOAD_MB} MB", fix)
 
     def fields(self) -> dict[str, Any]:
         fields = {"kind": self.name, **values(self.wording + self.inputs)}
-        if self.upload and takes_data(self.name):
-            fields["data"] = self.upload
+        if self.upload:
+            first = self.inputs[0]
+            fields[first.name] = self.upload if first.field.type == "data" else decode(self.upload.content)
         for box in self.inputs:
             if box.field.required and box.name not in fields:
                 raise InputError("this is empty", "Fill it in, or draw a random problem.", field=box.name)
@@ -127,6 +132,7 @@ class Form:
         """Show the error by the box that it names, or else by the first."""
         box = next((box for box in boxes if box.member == error.field), boxes[0])
         message = str(SolverError(error.cause, error.fix or " ", place=error.place))
+        message = re.sub(r"`(\w+)`", lambda name: f"“{label(name[1])}”", message)
         box.error = message[0].upper() + message[1:].rstrip()
 
 

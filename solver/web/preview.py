@@ -18,6 +18,7 @@ from solver.publish.sets.building import build
 from solver.publish.sets.posing import PARTS
 from solver.render.formats import Document, render
 from solver.render.html import render_page
+from solver.render.text import printable
 from solver.web.desk import Download
 
 _SUFFIXES = (".md", ".toml")
@@ -41,14 +42,15 @@ class Previews:
     def names(self) -> list[str]:
         if self.only:
             return [self.only]
-        found = (path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*") if _is_source(path))
+        found = (path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*"))
         return sorted(filter(self.offers, found))
 
     def offers(self, name: str) -> bool:
         if self.only:
             return name == self.only
-        hidden = any(part.startswith(".") for part in Path(name).parts)
-        return _is_source(Path(name)) and not hidden and "\0" not in name and bool(safe_join(str(self.folder), name))
+        path = Path(name)
+        listed = path.suffix.lower() in _SUFFIXES and not any(part.startswith(".") for part in path.parts)
+        return listed and printable(name) == name and bool(safe_join(".", name))
 
     def stamp(self, name: str) -> str:
         """Changes when any file that the preview was made from does."""
@@ -81,7 +83,7 @@ class Previews:
         read: dict[Path, State] = {}
 
         def admit(path: Path) -> None:
-            if not Path(os.path.realpath(path)).is_relative_to(self.folder):
+            if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(self.folder):
                 fix = "Move it inside, or serve a folder that holds both."
                 raise InputError("this is outside the folder being served", fix, file=str(path))
             read.setdefault(path, _state(path))
@@ -106,10 +108,6 @@ def _set(path: Path, part: str, format: str) -> bytes:
     with TemporaryDirectory() as folder:
         build(path, folder, variants=1, formats=[format], parts=[part], jobs=1)
         return Path(folder, part.lower(), f"001.{format}").read_bytes()
-
-
-def _is_source(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES
 
 
 def _state(path: Path) -> State:

@@ -130,6 +130,11 @@ def test_a_convention_is_open_until_it_is_chosen(client, divisor, verdict):
     assert Page(post(client, "covariance", "check", **form)).text("key.covariance-notes").startswith(verdict)
 
 
+def test_a_matrix_can_be_uploaded(client, tmp_path):
+    upload = (BytesIO("1,2\r\n3,4\r\n".encode("utf-16")), "a.csv")
+    assert downloaded(client, tmp_path, "determinant", upload=upload).solve().answers["determinant"] == -2
+
+
 def test_typed_data_are_never_a_path(client, tmp_path):
     (path := tmp_path / "private.csv").write_text("a,b\n1,2\n3,5\n4,4\n")
     page = Page(post(client, "pca", data=str(path)))
