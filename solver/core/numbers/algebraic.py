@@ -5,9 +5,8 @@ from __future__ import annotations
 import copyreg
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
 
-from flint import acb, acb_poly, ctx, fmpq_mat, fmpq_poly, fmpz_poly
+from flint import acb, acb_poly, ctx, fmpq_mat, fmpq_poly
 
 from solver.core.numbers.base import (
     BITS,
@@ -20,6 +19,7 @@ from solver.core.numbers.base import (
     is_exact,
     precision,
 )
+from solver.core.numbers.isolation import isolate
 from solver.core.numbers.rounding import round_scaled
 from solver.core.numbers.surd import (
     MOST_HEIGHT,
@@ -35,13 +35,6 @@ from solver.core.numbers.surd import (
 
 copyreg.pickle(fmpq_poly, lambda p: (fmpq_poly, (p.coeffs(),)))
 _X = fmpq_poly([0, 1])
-
-
-@lru_cache(maxsize=256)
-def isolate(coefficients: tuple[int, ...], bits: int) -> list[acb]:
-    """Disjoint balls, one round each root; the coefficients run from the constant up."""
-    with precision(bits):
-        return [root for root, _ in fmpz_poly(list(coefficients)).complex_roots()]  # type: ignore[misc, has-type]
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from math import gcd, isqrt
 
 from flint import fmpz
 
-from solver.core.numbers.algebraic import isolate
 from solver.core.numbers.base import BITS, Number, ball, sign
+from solver.core.numbers.isolation import isolate
 from solver.core.numbers.surd import SMALL_PRIMES, is_square
 
 Point = tuple[Number, Number]
