@@ -118,7 +118,9 @@ def _power(work: Work, p: Symbol, d: Symbol, direct: Symbol, k: int, orthogonal:
         reduced = row_reduce(step, beside, size)
         step.write(marked(beside, size), r"\longrightarrow", marked(reduced.matrix, size))
         inverse = step.let("P^{-1}", reduced.matrix.submatrix(range(size), range(size, 2 * size)))
-    elif (found := (p.matrix if p.matrix.is_rational and not is_long(p.matrix.entries) else in_balls(p.matrix)).inverse()) is not None:
+    elif (
+        found := (p.matrix if p.matrix.is_rational and not is_long(p.matrix.entries) else in_balls(p.matrix)).inverse()
+    ) is not None:
         inverse = step.let("P^{-1}", found)
     else:
         work.steps.pop()

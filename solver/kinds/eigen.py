@@ -13,6 +13,7 @@ from solver.steps import characteristic, eigenvectors, roots
 from solver.steps.determinant import between_bars, in_one_line
 from solver.steps.eigenvectors import Eigenspace
 from solver.steps.elimination import triangulate
+from solver.steps.lengths import is_short
 from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix
 from solver.steps.matrix_drawing import typed_rows
 from solver.steps.plane_map import can_draw, plane_map
@@ -70,8 +71,8 @@ def _check(step: Step, a: Symbol, spaces: list[Eigenspace], trace: Symbol, deter
         where, image = rest if k else step, a @ vector
         if image.value == (value * vector).value:
             with where.side_by_side():
-                where.let(None, image, substitute=small)
-                where.let(None, value * vector, substitute=small)
+                for side in (image, value * vector):
+                    where.let(None, side, substitute=small and is_short(vector.matrix.entries, 16))
 
 
 def _describe(work: Work, a: Symbol, spaces: list[Eigenspace]) -> None:

@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 from random import Random
 from typing import Any
 
-from solver.core import limits, numbers
+from solver.core import limits
 from solver.core.errors import InputError
 from solver.core.formulas import total
-from solver.core.kind import Answer, Compare, Draw, Kind, choice, field
+from solver.core.kind import Answer, Compare, Kind, field
 from solver.core.matrix import Matrix
 from solver.core.plot import Mark, Plot, Role
 from solver.core.terms import Literal, Symbol
 from solver.core.work import Step, Word, Work
 from solver.steps import chains, characteristic, eigenvectors, powers, roots
+from solver.steps.chain_drawing import ChainDraw, chain
 from solver.steps.gram_schmidt import bold, whole_scale
 from solver.steps.lengths import is_short, require_workable
 from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix
-from solver.steps.matrix_drawing import typed_entries, typed_rows
+from solver.steps.matrix_drawing import typed_rows
 
 _STEPS_SHOWN = 4
 _STEPS_DRAWN = (8, 30)
@@ -67,7 +67,7 @@ def solve(work: Work, inputs: Inputs) -> None:
     work.tell(steady=steady, shares=steady.matrix.entries)
     work.case("listed", len(p.matrix.rows) <= BY_HAND and is_short(steady.matrix.entries, 4))
 
-    spaces = _spectrum(work, p)
+    spaces = _spectrum(work, p, states)
     step = work.step("markov/converge")
     step.answer("converges", settles)
     inner = [abs(roots.digits(space.root.value)) for space in spaces if space.root.value != 1]
@@ -123,14 +123,15 @@ def _mixture(step: Step, p: Symbol, states: list[Symbol], start: Symbol) -> Symb
     return step.let(r"\mathbf{q}", total(parts), substitute=len(parts) <= BY_HAND)
 
 
-def _spectrum(work: Work, p: Symbol) -> list[eigenvectors.Eigenspace]:
+def _spectrum(work: Work, p: Symbol, states: list[Symbol]) -> list[eigenvectors.Eigenspace]:
     step = work.step("markov/eigenvalues")
     _, found = characteristic.eigenvalues(step, p)
     step.state(*(root.with_repeats for root in found))
     step.answer("eigenvalues", roots.repeated(found))
     step = work.step("markov/eigenvectors")
     # The eigenvalue 1 comes first, and its working has just been shown.
-    spaces = eigenvectors.eigenspaces(step.aside(), p, found[:1]) + eigenvectors.eigenspaces(step, p, found[1:])
+    steady = eigenvectors.Eigenspace(found[0], [q.matrix * whole_scale(q.matrix, None) for q in states], "v")
+    spaces = [steady, *eigenvectors.eigenspaces(step, p, found[1:])]
     step.state(*(vector for space in spaces for vector in space.vectors))
     step.case("full_set", all(len(space.basis) == space.root.multiplicity for space in spaces))
     eigenvectors.record(step, p.matrix, spaces)
@@ -167,62 +168,10 @@ def _course(matrix: Matrix, start: Matrix, steps: int) -> Plot:
     return Plot(marks, Word("markov/step_axis"), Word("markov/share_axis"))
 
 
-@dataclass(frozen=True, kw_only=True)
-class ChainDraw(Draw):
-    size: int = field("count", "states", 3, least=2)
-    case: str = choice("regular", "absorbing", "periodic", "reducible", help="the structure of the chain")
-    steps: int = field("count", "steps to ask for from a start; 0 asks for none", 2, most=limits.POWER)
-
-
-def _shares(random: Random, whole: int, count: int, least: int = 1) -> list[int]:
-    """`whole` cut into `count` parts of at least `least`, which is 0 or 1."""
-    stretched = whole + count * (1 - least)
-    cuts = [0, *sorted(random.sample(range(1, stretched), count - 1)), stretched]
-    return [b - a - 1 + least for a, b in pairwise(cuts)]
-
-
-def _regular(random: Random, size: int, whole: int) -> list[list[int]]:
-    """Columns that are one common column plus a triangular matrix, whose diagonal then holds the other eigenvalues."""
-    own = random.randint(2, whole - size)
-    common = _shares(random, whole - own, size)
-    triangle = [_shares(random, own, j + 1, 0) + [0] * (size - j - 1) for j in range(size)]
-    return [[x + y for x, y in zip(common, column, strict=True)] for column in triangle]
-
-
-def _columns(random: Random, draw: ChainDraw, whole: int) -> list[list[int]]:
-    size, half = draw.size, draw.size // 2
-    if draw.case == "regular":
-        return _regular(random, size, whole) if draw.nice else [_shares(random, whole, size) for _ in range(size)]
-    if draw.case == "periodic":
-        return [
-            [0] * half + _shares(random, whole, size - half)
-            if j < half
-            else _shares(random, whole, half) + [0] * (size - half)
-            for j in range(size)
-        ]
-    traps = 1 if draw.case == "absorbing" else 2
-    return [[whole * (i == j) for i in range(size)] if j < traps else _shares(random, whole, size) for j in range(size)]
-
-
 def generate(random: Random, draw: ChainDraw) -> dict[str, Any]:
-    whole = 10 if draw.nice and draw.size <= 5 else 100
-    for _ in range(20):
-        columns, order = _columns(random, draw, whole), random.sample(range(draw.size), draw.size)
-        matrix = Matrix([Fraction(columns[j][i], whole) for j in order] for i in order)
-        factors = numbers.factorise(matrix.charpoly())
-        steady = (matrix - Matrix.identity(draw.size)).null_space()[0]
-        kind = (
-            len(factors) == draw.size
-            and matrix.det()
-            and total((steady * whole_scale(steady, None)).entries).number < 50
-        )
-        if (kind or not draw.nice or draw.size > 3 or draw.case == "reducible") and matrix != matrix.T:
-            break
-    fields: dict[str, Any] = {"matrix": typed_rows(matrix, nice=False)}
-    if draw.steps:
-        at = random.randrange(draw.size)
-        fields |= {"start": typed_entries(Fraction(i == at) for i in range(draw.size)), "steps": draw.steps}
-    return fields
+    fields: dict[str, Any] = {"matrix": typed_rows(chain(random, draw), nice=False)}
+    at = random.randrange(draw.size)
+    return fields | {"start": [int(i == at) for i in range(draw.size)], "steps": draw.steps} if draw.steps else fields
 
 
 KIND = Kind(

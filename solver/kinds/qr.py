@@ -39,7 +39,7 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     else:
         step = work.step("qr/normalise")
         q = step.let("Q", Matrix.from_columns(unit.matrix for unit in normalise_all(step, kept, "q")))
-    step.answer("q", q, matrix=a.matrix, unique=bool(kept))
+    step.answer("q", q, matrix=a.matrix)
 
     step = work.step("qr/weights")
     if is_simple(q.matrix) or not kept or work.replaying:
@@ -47,7 +47,7 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     else:
         r = Symbol("R", _weights(Matrix.from_columns(w.matrix for w in kept), q.matrix, a.matrix))
         step.state(Symbol(r"R = Q^{\mathsf{T}} A" if real else "R = Q^{*} A", r))
-    step.answer("r", step.slip("transposed", right=r.matrix, wrong=r.matrix.T), matrix=a.matrix, unique=bool(kept))
+    step.answer("r", step.slip("transposed", right=r.matrix, wrong=r.matrix.T), matrix=a.matrix)
     step.ensure(sum(bool(x) for i, row in enumerate(r.matrix.rows) for x in row[:i]), "=", 0)
     work.tell(diagonal=[r.matrix[i, i] for i in range(r.matrix.shape[0])])
     work.case("listed", columns < BY_HAND and is_simple(r.matrix))

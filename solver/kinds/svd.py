@@ -46,6 +46,8 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
     work.tell(rank=rank, sigmas=sigmas, values=exact)
 
     spaces = eigenvectors.eigenspaces(work, gram, found, "y")
+    if any(len(space.basis) < space.root.multiplicity for space in spaces) and work.replaying:
+        return  # A wrong eigenvalue has no eigenvector to go on with.
     right = eigenvectors.orthonormal(work, spaces, "v")
     left = _images(work.step("svd/images"), a, spaces, right[:rank], sigmas) if rank else []
     if rank < rows:
@@ -118,9 +120,9 @@ def generate(random: Random, draw: SVDDraw) -> dict[str, Any]:
         """Σ c uvᵀ over two frames has the singular values |c| ‖u‖ ‖v‖."""
         while True:
             u, v = (Matrix.from_columns(frame(random, size, rank)) for size in (draw.rows, draw.columns))
-            c = Matrix.diagonal(non_zero(random, 2) for _ in range(rank))
+            c = Matrix.diagonal(k * non_zero(random, 1) for k in random.sample(range(1, max(rank, 3) + 1), rank))
             squares = u.T @ u @ v.T @ v @ c @ c
-            if rank > BY_HAND or len({squares[k, k] for k in range(rank)}) == rank:
+            if len({squares[k, k] for k in range(rank)}) == rank:
                 return u @ c @ v.T
 
     def measured() -> Matrix:

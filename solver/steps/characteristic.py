@@ -10,10 +10,11 @@ from solver.core.style import Pen, Style
 from solver.core.terms import Fixed, Grid, Literal, Symbol, Term
 from solver.core.work import Step
 from solver.steps.determinant import BARS, cross_products, emptiest_line, expansion, is_triangular, minor
+from solver.steps.lengths import is_long, is_short, require_workable
 from solver.steps.matrices import BY_HAND
 from solver.steps.roots import Root, find_roots, in_order
 
-_LAMBDA = Fixed(r"\lambda", numbers.variable("lambda"))
+VARIABLE = Fixed(r"\lambda", numbers.variable("lambda"))
 
 
 def shifted(matrix: Matrix, monic: bool = False) -> Grid:
@@ -22,24 +23,25 @@ def shifted(matrix: Matrix, monic: bool = False) -> Grid:
     def cell(x: Number, diagonal: bool) -> Term:
         if not diagonal:
             return Literal(-x if monic else x)
-        return polynomial([1, -x], _LAMBDA) if monic else combination([(x, None), (-1, _LAMBDA)])
+        return polynomial([1, -x], VARIABLE) if monic else combination([(x, None), (-1, VARIABLE)])
 
     return Grid([[cell(x, i == j) for j, x in enumerate(row)] for i, row in enumerate(matrix.rows)], BARS)
 
 
-def collected(formula: Term) -> Term:
+def _collected(formula: Term) -> Term:
     """A formula in λ, multiplied out."""
-    return polynomial(numbers.coefficients(formula.number, "lambda"), _LAMBDA)
+    return polynomial(numbers.coefficients(formula.number, "lambda"), VARIABLE)
 
 
 def eigenvalues(at: Step, a: Symbol, monic: bool = False) -> tuple[list[Number], list[Root]]:
     """The coefficients of det(A − λI), or of det(λI − A) if `monic`, and its roots."""
     matrix, size = a.matrix, a.matrix.shape[0]
+    require_workable(matrix)
     sign = 1 if monic or size % 2 == 0 else -1
     coefficients = [sign * c for c in matrix.charpoly()]
-    shift = _LAMBDA * identity(size)
+    shift = VARIABLE * identity(size)
     name = det(shift - a if monic else a - shift).write(Pen(Style(), names=True)).latex
-    grid, result = shifted(matrix, monic), polynomial(coefficients, _LAMBDA)
+    grid, result = shifted(matrix, monic), polynomial(coefficients, VARIABLE)
     facts = {"M": a, "size": size, "monic": monic}
 
     if is_triangular(matrix):
@@ -54,7 +56,8 @@ def eigenvalues(at: Step, a: Symbol, monic: bool = False) -> tuple[list[Number],
 
     if size > BY_HAND:
         step = at.step("characteristic/traces", **facts)
-        _from_traces(step, a, coefficients)
+        if step.case("traces_shown", not is_long(coefficients) if matrix.is_rational else is_short(coefficients, 40)):
+            _from_traces(step, a, coefficients)
         step.write(name, "=", result)
     else:
         step = at.step("characteristic/expand", line=emptiest_line(grid.value), **facts)
@@ -69,17 +72,17 @@ def eigenvalues(at: Step, a: Symbol, monic: bool = False) -> tuple[list[Number],
 
 def _expand(step: Step, grid: Grid, name: str, result: Term) -> None:
     if len(grid.rows) == 2:
-        step.equation(Fixed(name, result.value), det(grid), cross_products(grid), result)
+        step.equation(Symbol(name, result), det(grid), cross_products(grid), result)
         return
     if len(grid.rows) > 3:
         inner = step.step("characteristic/minors")
         for each in (minor(grid, i, j) for i, j in emptiest_line(grid.value).places):
-            inner.equation(det(each), expansion(each, _minor_collected), collected(det(each)))
-    step.equation(Fixed(name, result.value), det(grid), expansion(grid), expansion(grid, _minor_collected), result)
+            inner.equation(det(each), expansion(each, _minor_collected), _collected(det(each)))
+    step.equation(Symbol(name, result), det(grid), expansion(grid), expansion(grid, _minor_collected), result)
 
 
 def _minor_collected(grid: Grid) -> Term:
-    return collected(cross_products(grid) if len(grid.rows) == 2 else det(grid))
+    return _collected(cross_products(grid) if len(grid.rows) == 2 else det(grid))
 
 
 def _from_traces(step: Step, a: Symbol, coefficients: list[Number]) -> None:

@@ -12,13 +12,14 @@ from solver.core.numbers import Number
 from solver.core.numbers.surd import radical_in
 from solver.core.terms import Literal, Symbol
 from solver.core.work import Step, Word
-from solver.steps.characteristic import collected, shifted
+from solver.steps.characteristic import VARIABLE, shifted
 from solver.steps.determinant import is_triangular, minor
 from solver.steps.elimination import row_reduce
 from solver.steps.factors import magnitude
-from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise, undecidable, whole_scale
+from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise, whole_scale
+from solver.steps.lengths import in_balls, is_short, undecidable
 from solver.steps.matrices import BY_HAND
-from solver.steps.roots import LAMBDA, Root, digits, is_short, root_name
+from solver.steps.roots import Root, digits, root_name
 from solver.steps.row_operations import marked
 from solver.steps.solution_sets import read_off
 
@@ -43,7 +44,7 @@ class Eigenspace:
     @property
     def reported(self) -> list[Matrix | None]:
         """One for each repeat of the root, and None where there are no more."""
-        known = self.basis if self.printable else [v.map(numbers.to_ball) for v in self.basis]
+        known = self.basis if self.printable else list(map(in_balls, self.basis))
         return [*known, *[None] * self.root.multiplicity][: self.root.multiplicity]
 
 
@@ -53,6 +54,8 @@ def null_vectors(step: Step, name: str, matrix: Matrix) -> list[Matrix]:
         reduced, pivots = matrix.rref()
         step.write(name, r"\longrightarrow", marked(reduced.map(digits), None, *enumerate(pivots)))
         return reduced.null_space()
+    if step.work.replaying and not step.aside("solution-sets/").slipped("free_sign"):
+        return matrix.null_space()  # Nobody reads a replay's row operations.
     reduction = row_reduce(step, matrix)
     if reduction.operations:
         step.write(name, "=", matrix, r"\longrightarrow", reduction.shown)
@@ -141,12 +144,10 @@ def _from_cofactors(at: Step, a: Symbol, roots: list[Root], letter: str) -> list
         printable = step.case("polynomials_fit", is_short([c for p in entries for c in p], _WIDEST_COEFFICIENT))
         lines = step if size <= BY_HAND or not printable else step.step("eigenvectors/polynomials")
         for j, p in enumerate(entries if printable else ()):
-            if size <= BY_HAND:
-                cofactor = det(minor(shifted(a.matrix), row, j))
-                cofactor = -cofactor if (row + j) % 2 else cofactor
-                lines.write(rf"x_{{{j + 1}}}(\lambda)", "=", cofactor, "=", collected(cofactor))
-            else:
-                lines.write(rf"x_{{{j + 1}}}(\lambda)", "=", polynomial(p, LAMBDA))
+            result = polynomial(p, VARIABLE)
+            worked = [det(minor(shifted(a.matrix), row, j))] if size <= BY_HAND else []
+            name = Symbol(rf"x_{{{j + 1}}}(\lambda)", result)
+            lines.equation(name, *(-each if (row + j) % 2 else each for each in worked), result)
         stated = []
         for root, vector in served:
             shift = max(numbers.exponent(abs(numbers.to_ball(x))) for x in vector.entries if x)
@@ -220,6 +221,6 @@ def record(step: Step, matrix: Matrix, spaces: Sequence[Eigenspace]) -> None:
     """The answer `eigenvectors`: one for each eigenvalue in turn."""
     vectors = [None if v is None else v.entries for space in spaces for v in space.reported]
     known = [v for v in vectors if v is not None]
-    values = [space.root.value for space in spaces for _ in space.root.places]
+    values = [space.root.reported for space in spaces for _ in space.root.places]
     answer = misplaced(step, known) if len(known) == len(vectors) else vectors
     step.answer("eigenvectors", answer, eigenvalues=values, matrix=matrix)

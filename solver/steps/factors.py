@@ -1,28 +1,26 @@
 """Multiplying a factorisation back, to check it."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import reduce
 
 from solver.core import numbers
 from solver.core.matrix import Matrix
-from solver.core.terms import Literal, Symbol, Term
+from solver.core.terms import Symbol, Term
 from solver.core.work import Step
-from solver.steps.roots import is_short
+from solver.steps.lengths import are_surds, in_balls, is_short
 
 _MOST_MULTIPLIED = 3  # rows or columns of a product whose factors are written out
 
 
 def magnitude(matrix: Matrix) -> float:
     """A float a little above the largest entry in size, to judge NumPy's rounding by."""
-    largest = max((numbers.exponent(abs(x)) for x in matrix.entries if x), default=0)
+    largest = max((numbers.exponent(abs(numbers.to_ball(x))) for x in matrix.entries if x), default=0)
     return 10.0 ** max(-200, min(largest + 1, 200))
 
 
 def is_simple(matrix: Matrix) -> bool:
     """Whether it is small and short enough to multiply by hand."""
-    plain = all(isinstance(x, Fraction | numbers.Surd) for x in matrix.entries)
-    return plain and max(matrix.shape) <= _MOST_MULTIPLIED and is_short(matrix.entries, 12)
+    return are_surds(matrix.entries) and max(matrix.shape) <= _MOST_MULTIPLIED and is_short(matrix.entries, 12)
 
 
 def ensure_product(step: Step, factors: Sequence[Term], target: Matrix) -> None:
@@ -32,7 +30,7 @@ def ensure_product(step: Step, factors: Sequence[Term], target: Matrix) -> None:
     if all(is_simple(factor.matrix) for factor in factors):
         step.ensure(reduce(Term.__matmul__, factors), "=", target)
         return
-    balls = [factor.matrix.map(lambda x: numbers.to_ball(x) if x else 0) for factor in [Literal(target), *factors]]
+    balls = [in_balls(target), *(in_balls(factor.matrix) for factor in factors)]
     gap = reduce(Matrix.__matmul__, balls[1:]) - balls[0]
     step.ensure(max(map(abs, gap.entries)) * 10**100, "<=", max(map(abs, balls[0].entries)))
 

@@ -6,21 +6,16 @@ from functools import reduce
 from math import gcd, lcm
 
 from solver.core import numbers
-from solver.core.errors import InputError
 from solver.core.formulas import dot, norm, sqrt, total
 from solver.core.matrix import Matrix
 from solver.core.numbers.surd import surd_parts
 from solver.core.terms import Literal, Symbol, Term
 from solver.core.work import Step
+from solver.steps.lengths import are_surds, in_balls, is_long, undecidable
 
 _LARGEST_WHOLE = 9_999  # past this, whole numbers are no kinder than fractions
-_MOST_SQUARES = 5
+_MOST_ENTRIES = 6
 _MOST_SPELLED_OUT = 3  # projections in one line
-
-
-def undecidable(question: str) -> InputError:
-    cause = f"these entries are too involved to decide exactly {question}"
-    return InputError(cause, "Use fewer different surds and π, or give decimals.", field="matrix")
 
 
 def bold(letter: str, place: int) -> str:
@@ -30,7 +25,7 @@ def bold(letter: str, place: int) -> str:
 
 def whole_scale(vector: Matrix, largest: int | None = _LARGEST_WHOLE) -> Fraction:
     """The positive factor that gives the smallest whole numbers, or 1 if there are none up to `largest`."""
-    if not all(isinstance(x, Fraction | numbers.Surd) for x in vector.entries) or not any(vector.entries):
+    if not are_surds(vector.entries) or not any(vector.entries):
         return Fraction(1)
     parts = [surd_parts(x) for x in vector.entries]
     if largest and any(denominator > largest**2 for _, denominator in parts):
@@ -52,8 +47,20 @@ def orthogonalise(at: Step, vectors: Sequence[Symbol], first: int = 0) -> list[S
         w = _tidied(step, _remainder(step, vector, done), place)
         found.append(w)
         if w is not None and place + 1 < first + len(vectors):
-            done.append((w, step.let(None, dot(w, w)), vector))
+            done.append((w, _dot(step, w, w), vector))
     return found
+
+
+def _by_hand(*vectors: Term) -> bool:
+    """Whether arithmetic with these vectors is worth writing out."""
+    return not any(len(each.matrix.entries) > _MOST_ENTRIES or is_long(each.matrix.entries) for each in vectors)
+
+
+def _dot(step: Step, u: Symbol, v: Symbol) -> Symbol:
+    if _by_hand(u, v):
+        return step.let(None, dot(u, v))
+    step.state(product := Symbol(dot(u, v), (u.H @ v).matrix[0, 0]))
+    return product
 
 
 def _remainder(step: Step, vector: Symbol, done: Sequence[tuple[Symbol, Symbol, Symbol]]) -> Term:
@@ -71,36 +78,38 @@ def _remainder(step: Step, vector: Symbol, done: Sequence[tuple[Symbol, Symbol, 
             r"\mathbf{c}", Matrix.vector(x / s.number for x, (_, s) in zip(products, pairs, strict=True))
         )
         return vector if step.case("already_orthogonal", not any(products)) else vector - basis @ weights
-    dots = [step.let(None, dot(w, vector)) for w, _ in pairs]
+    dots = [_dot(step, w, vector) for w, _ in pairs]
     projections = [x / square * w for x, (w, square) in zip(dots, pairs, strict=True) if x.number]
     step.case("already_orthogonal", not projections)
     return reduce(Term.__sub__, [vector, *projections])
 
 
 def _tidied(step: Step, remainder: Term, place: int) -> Symbol | None:
-    scale = whole_scale(remainder.matrix)
+    scale, worked = whole_scale(remainder.matrix), _by_hand(remainder)
     step.tell(scale=scale)
     rescaled = step.case("rescaled", scale != 1)
     if step.case("nothing_remains", not any(remainder.matrix.entries)):
         if not all(map(numbers.is_exact, remainder.matrix.entries)):
             raise undecidable("whether a vector depends on the others")
-        step.let(None, remainder)
+        step.let(None, remainder, substitute=worked)
         return None
     if rescaled and not isinstance(remainder, Symbol):
-        remainder = step.let(bold("z", place), remainder)
-    return step.let(bold("w", place), Literal(scale) * remainder if rescaled else remainder)
+        remainder = step.let(bold("z", place), remainder, substitute=worked)
+    return step.let(bold("w", place), Literal(scale) * remainder if rescaled else remainder, substitute=worked)
 
 
 def normalise(step: Step, vector: Symbol, name: str) -> Symbol:
     """Print the length of `vector` on `step`, and then the unit vector under `name`."""
+    if is_long(vector.matrix.entries):
+        vector = Symbol(vector.name, in_balls(vector.matrix))
     parts = [x for x in vector.matrix.entries if x]
-    if len(parts) <= _MOST_SQUARES and all(map(numbers.is_real, parts)):
+    if len(parts) <= _MOST_ENTRIES and all(map(numbers.is_real, parts)):
         length = step.let(rf"\lVert {vector.name} \rVert", sqrt(total(Literal(x) ** 2 for x in parts)))
     else:
         length = step.let(None, norm(vector), substitute=False)
     if step.aside("gram-schmidt/start").slipped("not_normalising") or length.number == 1:
         return step.let(name, vector)
-    return step.let(name, 1 / length * vector)
+    return step.let(name, 1 / length * vector, substitute=_by_hand(vector))
 
 
 def normalise_all(step: Step, vectors: Sequence[Symbol], letter: str, first: int = 0) -> list[Symbol]:

@@ -10,9 +10,10 @@ from solver.core import numbers
 from solver.core.formulas import polynomial, product, sqrt, unknown
 from solver.core.numbers import Number
 from solver.core.numbers.symbolic import Polynomial, divide, make_monic
-from solver.core.style import terminating_places, write_exact, write_real
+from solver.core.style import terminating_places, write_real
 from solver.core.terms import Literal, Symbol, Term
 from solver.core.work import Step, Word
+from solver.steps.lengths import is_long, is_short
 
 LAMBDA = unknown(r"\lambda")
 _LARGEST_TESTED = 10_000  # past this constant term, nobody lists the divisors
@@ -31,6 +32,11 @@ class Root:
     @property
     def places(self) -> range:
         return range(self.place, self.place + self.multiplicity)
+
+    @property
+    def reported(self) -> Number:
+        """The value, or only its digits if the polynomial that names it would run to pages."""
+        return digits(self.value) if is_long(self.factor) else self.value
 
     @property
     def symbol(self) -> Symbol:
@@ -54,12 +60,7 @@ def digits(x: Number) -> Number:
 
 def repeated(roots: Sequence[Root]) -> list[Symbol]:
     """λ₁, λ₂, ..., each as often as its multiplicity."""
-    return [Symbol(root_name(k), root.value) for root in roots for k in root.places]
-
-
-def is_short(values: Sequence[Number], width: int = 8) -> bool:
-    """Whether a person could write these numbers out and calculate with them."""
-    return all((written := write_exact(x, False)) and written.width <= width for x in values)
+    return [Symbol(root_name(k), root.reported) for root in roots for k in root.places]
 
 
 def fit_a_title(roots: Sequence[Root]) -> bool:

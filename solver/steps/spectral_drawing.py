@@ -9,6 +9,8 @@ from solver.core.kind import Draw, choice, field
 from solver.core.matrix import Matrix
 from solver.steps.determinant import is_triangular
 from solver.steps.drawing import orthogonal_to
+from solver.steps.gram_schmidt import whole_scale
+from solver.steps.matrices import BY_HAND
 from solver.steps.matrix_drawing import best_of, non_zero
 
 _TRIES = 12
@@ -24,7 +26,12 @@ class SpectralDraw(Draw):
 
 def frame(random: Random, size: int, count: int) -> list[Matrix]:
     """Short whole-number vectors at right angles to each other."""
-    first = [non_zero(random, 2 if size > 2 else 3) if k < 4 else 0 for k in range(size)]
+    first = [non_zero(random, 2 if size > 2 else 3) for _ in range(size)]
+    if size > BY_HAND:
+        # One vector after another would grow without bound; the columns of a reflection all have one length.
+        normal = Matrix.vector(first)
+        reflection = Matrix.identity(size) * (normal.T @ normal)[0, 0] - normal @ normal.T * 2
+        return [v * whole_scale(v) for v in map(Matrix.vector, random.sample(reflection.columns, count))]
     first[0] = random.choice((-1, 1)) if size > 2 or abs(first[0]) == abs(first[1]) else first[0]
     vectors = [random.sample(first, size)]
     while len(vectors) < count:
@@ -66,12 +73,13 @@ def _disguised(random: Random, blocks: list[list[int]]) -> Matrix:
 def _symmetric(random: Random, size: int, unit: int) -> Matrix:
     """cI + Σ m wwᵀ has the eigenvalue c + m‖w‖² along each w, and c along the direction left over."""
     while True:
-        vectors, weights = frame(random, size, size - 1), [non_zero(random, 2 * unit) for _ in range(size - 1)]
+        vectors, reach = frame(random, size, size - 1), max(2, size // 2) * unit
+        weights = random.sample([x for x in range(-reach, reach + 1) if x], size - 1)
         matrix = Matrix.identity(size) * random.randint(-4 * unit, 4 * unit)
         for vector, weight in zip(vectors, weights, strict=True):
             matrix += vector @ vector.T * weight
         lifts = {(vector.T @ vector)[0, 0] * weight for vector, weight in zip(vectors, weights, strict=True)}
-        if (len(lifts) == size - 1 or size > 5) and not is_triangular(matrix) and matrix.det():
+        if len(lifts) == size - 1 and not is_triangular(matrix) and matrix.det():
             return matrix
 
 

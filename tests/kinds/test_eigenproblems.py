@@ -1,0 +1,185 @@
+"""Eigenvalues, eigenvectors and diagonalization, against published keys and NumPy."""
+
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+import pytest
+import sympy
+
+import solver
+from solver import kinds
+from solver.core import numbers
+from solver.core.errors import InputError
+from solver.core.matrix import Matrix
+from solver.inputs.numbers import parse_number
+from solver.inputs.toml import read_toml
+from solver.problem import Problem
+from tests.corpus import ROOT, check_solution, formulas_of, generated
+
+CASES = sorted((ROOT.parent / "shared" / "cases").glob("eigen-*.toml"))
+
+
+def answers(kind, matrix, *slips, **fields):
+    work = Problem.of({"kind": kind, "matrix": matrix, **fields}).work(frozenset(slips))
+    return {name: result.value for name, result in work.answers.items()}
+
+
+def floats(rows):
+    return np.array([[complex(x) for x in row] for row in rows])
+
+
+def awkward(seed):
+    """Random, singular, repeated-root and defective matrices in turn."""
+    random = Random(seed)
+    size = random.randint(3, 6)
+    if seed % 4 > 1:
+        draw = kinds.find("eigen").draw(size=size, case=("repeated", "defective")[seed % 2])
+        return kinds.find("eigen").generate(random, draw)["matrix"]
+    rows = [[random.randint(-5, 5) for _ in range(size)] for _ in range(size)]
+    return [*rows[:-1], [a - b for a, b in zip(rows[0], rows[1], strict=True)]] if seed % 4 else rows
+
+
+@pytest.mark.skipif(not CASES, reason="the published cases are not beside this checkout")
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+def test_published_cases(path):
+    case = read_toml(path)
+    found, published = answers("eigen", case["matrix"]), list(map(parse_number, case["key"]["eigenvalues"]))
+    assert (sorted(published, key=repr) == sorted(found["eigenvalues"], key=repr)) == ("wrong" not in path.stem)
+    for value, typed in zip(published, case["key"].get("eigenvectors", []), strict=False):
+        ours = [v for x, v in zip(found["eigenvalues"], found["eigenvectors"], strict=True) if x == value and v]
+        if typed and ours:
+            assert Matrix([*ours, map(parse_number, typed)]).rank() == len(ours)
+
+
+@pytest.mark.parametrize("seed", range(32))
+def test_eigenpairs_agree_with_numpy(seed):
+    a = np.array(rows := awkward(seed), float)
+    found, size = answers("eigen", rows), len(a)
+    values = np.array([complex(x) for x in found["eigenvalues"]])
+    assert np.allclose([float(c) for c in found["characteristic_polynomial"]], (-1) ** size * np.poly(a), atol=1e-4)
+    assert np.allclose(np.poly(values), np.poly(a), atol=1e-4)
+    assert [(x.real, x.imag) for x in values] == sorted(((x.real, x.imag) for x in values), reverse=True)
+    for value in set(values):
+        basis = floats([v for x, v in zip(values, found["eigenvectors"], strict=True) if x == value and v]).T
+        assert np.allclose(a @ basis, value * basis)
+        nullity = size - np.linalg.matrix_rank(a - value * np.eye(size), tol=1e-9)
+        assert np.linalg.matrix_rank(basis) == basis.shape[1] == nullity
+    assert found["diagonalizable"] == (None not in found["eigenvectors"]) == (seed % 4 != 3)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_diagonalization_agrees_with_numpy(seed):
+    a = np.array(awkward(seed))
+    for matrix, orthogonal in ((a, False), (a + a.T, True)):
+        found = answers("diagonalize", matrix.tolist(), power=5)
+        assert found["power"] == np.linalg.matrix_power(matrix.astype(object), 5).tolist()
+        if seed % 4 == 3 and not orthogonal:
+            assert found["p"] == found["d"] == "none"
+            continue
+        p, d = floats(found["p"]), floats(found["d"])
+        assert np.allclose(p @ np.diag(np.diag(d)) @ (p.T if orthogonal else np.linalg.inv(p)), matrix)
+
+
+def test_three_real_roots_never_show_an_i():
+    solution = solver.solve("eigen", matrix="14 4 13; 4 6 5; 13 5 13")
+    assert [round(float(x), 6) for x in solution.answers["eigenvalues"]] == [28.317890, 4.357984, 0.324126]
+    assert not any(sympy.I in x.atoms() for vector in solution.answers["eigenvectors"] for x in vector)
+    lines = " ".join(formulas_of(solution.written))
+    assert r"28 < \lambda_{1} < 29" in lines and r"\lambda^{2} - 19 \lambda + 53" in lines
+
+
+def test_an_unsolvable_quintic():
+    found = answers("eigen", "5 -5 -3 2 -7; -2 -5 0 2 1; -2 -7 -5 -2 -6; 7 10 3 9 -2; 4 -10 3 -8 -4")
+    expected = [13.575371, 2.112677, -3.670309 + 7.258651j, -3.670309 - 7.258651j, -8.347430]
+    assert np.allclose([complex(x) for x in found["eigenvalues"]], expected, atol=1e-6, rtol=0)
+    assert all(numbers.is_exact(x) for vector in found["eigenvectors"] for x in vector)
+
+
+def test_cofactors_that_vanish_give_way_to_another_row():
+    found = answers("eigen", "2 0 0 0; 0 0 1 0; 0 0 0 1; 0 1 1 0")
+    assert np.linalg.matrix_rank(floats(found["eigenvectors"])) == 4
+
+
+def test_the_other_sign_convention():
+    matrix = "1 2 0; 3 0 0; 0 0 2"
+    assert answers("eigen", matrix)["characteristic_polynomial"] == [-1, 3, 4, -12]
+    assert answers("eigen", matrix, characteristic="lambdaI-A")["characteristic_polynomial"] == [1, -3, -4, 12]
+
+
+def test_gram_schmidt_inside_a_repeated_eigenspace():
+    found = answers("diagonalize", "1 0 -1 0; 0 1 -1 0; -1 -1 3 -1; 0 0 -1 1", orthogonal=True)
+    p = Matrix(found["p"])
+    assert Matrix(found["d"]) == Matrix.diagonal([4, 1, 1, 0]) and Matrix.identity(4) == p.T @ p
+
+
+def test_orthogonality_is_only_given_where_it_can_be_and_is_wanted():
+    assert answers("diagonalize", "2 1; 1 2", orthogonal=False)["p"] == [[1, -1], [1, 1]]
+    assert answers("diagonalize", "0 -1; 1 0", orthogonal=True)["p"] == "none"
+
+
+def test_the_thousandth_power_is_exact_on_a_short_page():
+    assert answers("diagonalize", "1 1; 0 1", power=1000)["power"] == [[1, 1000], [0, 1]]
+    solution = solver.solve("diagonalize", matrix="1 1; 1 0", power=1000)
+    assert solution.answers["power"][0][1] == sympy.fibonacci(1000)
+    assert max(map(len, formulas_of(solution.written))) < 1000
+
+
+@pytest.mark.parametrize(
+    ("slip", "eigenvalues"),
+    [("root_sign", [2, -3]), ("row_reduced_first", [1, -6]), ("cofactor_sign", ["(1+sqrt(-23))/2", "(1-sqrt(-23))/2"])],
+)
+def test_slips_reach_the_eigenvalues(slip, eigenvalues):
+    assert answers("eigen", "1 2; 3 0", slip)["eigenvalues"] == list(map(parse_number, eigenvalues))
+
+
+def test_slips_reach_the_vectors_and_the_power():
+    assert answers("eigen", "1 2; 3 0", "eigenvectors_from_rows")["eigenvectors"] == [[1, -2], [1, 3]]
+    assert answers("diagonalize", "4 -2; 1 1", "multiplied_not_raised", power=3)["power"] == [[12, -6], [3, 3]]
+
+
+@pytest.mark.parametrize("kind", ["eigen", "diagonalize", "qr", "svd"])
+def test_a_large_matrix_with_huge_entries(kind):
+    random = Random(0)
+    rows = [[str(random.randint(-(10**25), 10**25)) for _ in range(12)] for _ in range(12)]
+    solution = solver.solve(kind, matrix=rows)
+    assert sum(map(len, formulas_of(solution.written))) < 100_000 and solution.to_json()["answers"]
+
+
+@pytest.mark.parametrize("nice", [True, False])
+@pytest.mark.parametrize("size", [2, 3, 4, 7])
+@pytest.mark.parametrize("case", ["distinct", "repeated", "defective", "complex", "irrational", "symmetric"])
+def test_drawn_matrices_have_the_case_that_was_asked_for(case, size, nice):
+    if (case, size) == ("repeated", 2):
+        with pytest.raises(InputError, match="multiple of the identity"):
+            generated("eigen", 0, size=size, case=case, nice=nice)
+        return
+    for seed in range(3):
+        problem = generated("eigen", seed, size=size, case=case, nice=nice)
+        found, matrix = problem.work().answers, problem.inputs.matrix
+        values = found["eigenvalues"].value
+        assert found["diagonalizable"].value == (case != "defective")
+        assert (len(set(values)) < size) == (case in ("repeated", "defective"))
+        assert all(map(numbers.is_real, values)) == (case != "complex")
+        assert all(isinstance(x, Fraction) for x in values) == (case not in ("complex", "irrational"))
+        assert case != "symmetric" or matrix == matrix.T
+
+
+def test_rounded_cofactors_and_a_zero_trace_read_back():
+    check_solution(solver.solve("eigen", matrix="sqrt(2) 1 0; 1 0 1; 2 1 3", numbers="decimal"))
+    check_solution(solver.solve("eigen", matrix="0 -2; 2 0"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "message"),
+    [
+        ("eigen", {"matrix": "1 2 3; 4 5 6"}, "2×3, and only a square matrix has eigenvalues"),
+        ("diagonalize", {"matrix": "1 2"}, "only a square matrix"),
+        ("diagonalize", {"matrix": "2", "power": 1001}, "past the limit of 1,000"),
+        ("diagonalize", {"matrix": "1e900 1; 1 1", "power": 1000}, "past the limit of 50,000 digits"),
+        ("eigen", {"matrix": [[f"1/{10**60 + 12 * i + j}" for j in range(12)] for i in range(12)]}, "50,000 digits"),
+    ],
+)
+def test_bad_input(kind, fields, message):
+    with pytest.raises(InputError, match=message):
+        solver.solve(kind, **fields)
