@@ -61,11 +61,11 @@ class Blocks(Body):
     def _content(self, kind: str, name: str, title: str) -> Any:
         solved = self.problems[name]
         if kind == "figure":
-            if not solved.figures:
+            if not (names := solved.illustrations):
                 raise InputError(f"the solution of {name!r} has no figure", "Use another problem, or an image.")
-            if title and title not in solved.figures:
-                raise unknown("figure", title, solved.figures)
-            return solved.figures[title or next(iter(solved.figures))]
+            if title and title not in names:
+                raise unknown("figure", title, names)
+            return solved.figure(title or next(iter(names)))
         if (once := (kind, "" if kind == "explorer" else name)) in self.shown:
             raise InputError(f"the lesson already has this {kind}", "Remove one of them.")
         self.shown.add(once)

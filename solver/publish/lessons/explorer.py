@@ -65,13 +65,17 @@ class Preset:
         return (*facts, ".")
 
     @property
+    def _view(self) -> str:
+        return "misses" if self.analysis.problem.inputs.data.p == 2 else "space"
+
+    @property
     def figure(self) -> Figure:
-        figures = self.analysis.figures
-        return figures.get("misses") or figures["space"]
+        return self.analysis.figure(self._view)
 
     @property
     def thumbnail(self) -> Figure:
         """The figure's points and components, without words or axes."""
-        marks = [mark for mark in self.figure.plot.marks if mark.role != "faint" and mark.shape != "segments"]
+        drawn = self.analysis.illustrations[self._view].plot()
+        marks = [mark for mark in drawn.marks if mark.role != "faint" and mark.shape != "segments"]
         plot = Plot([Mark(mark.shape, mark.points, mark.role) for mark in marks], equal_axes=True, frame=False)
         return Figure(plot, (), f"{self.label}: a sketch of the points and their principal directions")

@@ -3,7 +3,6 @@
 import keyword
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -32,15 +31,23 @@ class Solved:
     def fields_for(self, kind: str) -> dict[str, Any]:
         return _carried(self.problem.fields, kind)
 
-    @cached_property
-    def figures(self) -> dict[str, Figure]:
+    @property
+    def illustrations(self) -> dict[str, Illustration]:
         """The figures of the main steps, by the names of their captions' blocks."""
-        found: dict[str, Figure] = {}
-        for step, written in zip(self.solution.work.steps, self.solution.written.steps, strict=True):
-            for display, shown in zip(step.displays, written.body.displays, strict=True):
-                if isinstance(display, Illustration) and isinstance(shown, Figure):
-                    found.setdefault(display.id.split("/")[1], shown)
+        found: dict[str, Illustration] = {}
+        for display in (display for step in self.solution.work.steps for display in step.displays):
+            if isinstance(display, Illustration):
+                found.setdefault(display.id.split("/")[1], display)
         return found
+
+    def figure(self, name: str) -> Figure:
+        """One of them with its words, which takes writing the whole solution."""
+        wanted, steps = (
+            self.illustrations[name],
+            zip(self.solution.work.steps, self.solution.written.steps, strict=True),
+        )
+        pairs = (pair for step, written in steps for pair in zip(step.displays, written.body.displays, strict=True))
+        return next(shown for display, shown in pairs if display is wanted and isinstance(shown, Figure))
 
 
 def _carried(fields: Mapping[str, Any], kind: str) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def _read_front(text: str, source: Source) -> None:
     except InputError:
         raise
     except (yaml.YAMLError, ValueError, OverflowError) as error:
-        mark, fault = getattr(error, "problem_mark", None), getattr(error, "problem", "a character is not allowed")
+        mark, fault = getattr(error, "problem_mark", None), getattr(error, "problem", "it holds a control character")
         line = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
         fix = "Indent with spaces, and put text that holds a colon or a backslash in 'single quotes'."
         raise InputError(f"the front matter is not valid YAML ({fault})", fix, place=f"line {line}") from None

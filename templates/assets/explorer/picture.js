@@ -116,8 +116,9 @@ function picture(found, view, names, shown) {
   if (shown.regression && view.flat && matrix[0][0]) {
     const slope = matrix[0][1] / matrix[0][0];
     const fitted = points.map(([x]) => [x, centre[1] + slope * (x - centre[0])]);
-    const ends = line([1, slope]);
-    shapes.push(stroke("third", ends, "dashed"), caption("third name", along(ends[0][0], [6, -8], 1), "regression", "start"));
+    const [x, y] = [view.box[2], view.box[1] - 16];
+    shapes.push(stroke("third", [...line([1, slope]), [[x - 30, y], [x, y]]], "dashed"));
+    shapes.push(caption("third name", [x - 36, y + 4], "regression", "end"));
     if (shown.misses) shapes.push(stroke("third", points.map((point, i) => [place(point), place(fitted[i])]), "dotted"));
   }
   if (shown.components && kept.length === 2) {
