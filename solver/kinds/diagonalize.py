@@ -97,7 +97,10 @@ def _factorise(work: Work, a: Symbol, orthogonal: bool, inputs: Inputs) -> tuple
         multiply_back(work.step("diagonalize/check"), [p, d, p.H], a.matrix)
     elif not work.replaying:
         check, images = work.step("diagonalize/check"), p.matrix @ d.matrix
-        multiply_back(check, [a, p], images) if is_simple(p.matrix) else check.state(Symbol("A P", images))
+        if is_simple(p.matrix):
+            multiply_back(check, [a, p], images)
+        else:
+            check.state(Symbol("A P", images))  # `verify` has shown this column by column, without rounding
         multiply_back(check, [p, d], images)
     context = {"matrix": a.matrix, "orthogonal": bool(inputs.orthogonal), "eigenvalues": [x.number for x in values]}
     reported = Matrix.from_columns(eigenvectors.misplaced(step, [vector.entries for vector in exact]))
@@ -127,9 +130,8 @@ def _power(work: Work, p: Symbol, d: Symbol, direct: Symbol, k: int, orthogonal:
 
     step = work.step("diagonalize/power")
     values = [d.matrix[i, i] for i in range(size)]
-    step.case(
-        "dominant", size > 1 and k > 1 and (sizes := sorted(map(abs, map(numbers.to_ball, values))))[-1] > sizes[-2]
-    )
+    sizes = sorted(abs(numbers.to_ball(x)) for x in values)
+    step.case("dominant", size > 1 and k > 1 and sizes[-1] > sizes[-2])
     name = f"P D^{{{k}}} P^{{-1}}"
     raised = [Literal(x) * k if step.slipped("multiplied_not_raised") else Literal(x) ** k for x in values]
     diagonal = Grid([[x if i == j else 0 for j in range(size)] for i, x in enumerate(raised)])

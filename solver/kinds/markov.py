@@ -132,6 +132,9 @@ def _spectrum(work: Work, p: Symbol, states: list[Symbol]) -> list[eigenvectors.
     # The eigenvalue 1 comes first, and its working has just been shown.
     steady = eigenvectors.Eigenspace(found[0], [q.matrix * whole_scale(q.matrix, None) for q in states], "v")
     spaces = [steady, *eigenvectors.eigenspaces(step, p, found[1:])]
+    for inner in step.steps:
+        # These vectors are a side issue, so their row operations are left out.
+        inner.steps = [each for each in inner.steps if not each.id.startswith("elimination/")]
     step.state(*(vector for space in spaces for vector in space.vectors))
     step.case("full_set", all(len(space.basis) == space.root.multiplicity for space in spaces))
     eigenvectors.record(step, p.matrix, spaces)

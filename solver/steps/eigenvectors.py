@@ -87,12 +87,14 @@ def by_reduction(at: Step, a: Symbol, root: Root, letter: str, first: bool) -> E
     step.claim("zero_eigenvalue", root.value, "=", 0)
     step.case("complex_eigenvalue", not numbers.is_real(root.value))
     name = f"{a.name} - {root_name(root.place)} I"
-    basis = null_vectors(step, name, a.matrix - Matrix.identity(a.matrix.shape[0]) * root.value)
-    scales = [whole_scale(v, None) if v.is_rational else whole_scale(v) for v in basis]
-    step.case("scaled_up", any(scale != 1 for scale in scales))
-    space = Eigenspace(root, [v * scale for v, scale in zip(basis, scales, strict=True)], letter)
+    with step.side_by_side():
+        basis = null_vectors(step, name, a.matrix - Matrix.identity(a.matrix.shape[0]) * root.value)
+        space = Eigenspace(
+            root, [v * (whole_scale(v, None) if v.is_rational else whole_scale(v)) for v in basis], letter
+        )
+        step.state(*space.vectors)
+    step.case("scaled_up", space.basis != basis)
     step.tell(dimension=len(basis), size=a.matrix.shape[0])
-    step.state(*space.vectors)
     return space
 
 
