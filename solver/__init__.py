@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from solver.core.errors import InputError, OutputError, SolverError, VerificationError
 
 if TYPE_CHECKING:
+    from solver.catalogue import list_kinds
     from solver.checking import Report, check
     from solver.problem import Problem, load, solve
     from solver.publish.sets.building import build
@@ -21,6 +22,7 @@ __all__ = [
     "VerificationError",
     "build",
     "check",
+    "list_kinds",
     "load",
     "solve",
 ]
@@ -31,6 +33,7 @@ _HOMES = {
     "load": "problem",
     "solve": "problem",
     "Solution": "solution",
+    "list_kinds": "catalogue",
     "Report": "checking",
     "check": "checking",
     "build": "publish.sets.building",

@@ -2,11 +2,16 @@
 
 import os
 import secrets
+from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 
 from solver.core.errors import InputError, OutputError
 
 _PACKAGE = Path(__file__).parent.parent
+
+# Hears of each user's file before it is read, and may refuse it.
+before_reading: ContextVar[Callable[[Path], None]] = ContextVar("before_reading", default=lambda path: None)
 
 
 def bundled(folder: str) -> Path:
@@ -16,6 +21,7 @@ def bundled(folder: str) -> Path:
 
 
 def read_bytes(path: Path) -> bytes:
+    before_reading.get()(path)
     try:
         # A device or a pipe could be read for ever.
         if path.exists() and not path.is_file():

@@ -51,7 +51,7 @@ _REWRITES = [
         (r"(\\?[a-zA-Z]+)_(?:\{(\d+)\}|(\d+))", r" \1\2\3"),
     ]
 ]
-_DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_DECIMAL = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 _PLAIN = re.compile(rf"([-+]?)\s*({_DECIMAL})\s*(%?)")
 _COMPLEX = re.compile(rf"(?:[-+]?\s*({_DECIMAL})\s*(?=[-+]))?[-+]?\s*(?:({_DECIMAL})\s*\*?\s*)?[ijIJ]")
 _TOKEN = re.compile(rf"{_DECIMAL}|\\?(?:[Ss]qrt|frac|pi(?![a-z])|(?:pi|i)(?=sqrt|[a-hk-z](?![a-z]))|[a-zA-Z]+\d*)|\S")

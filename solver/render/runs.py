@@ -38,7 +38,8 @@ def from_template(rendered: str) -> tuple[Prose, ...]:
         runs: list[str | Math] = []
         for k, part in enumerate(_TEMPLATE_MATHS.split(" ".join(paragraph.split()))):
             if part:
-                text = html.unescape(part)
+                # A user's apostrophe is still escaped here, so only ours are curled.
+                text = html.unescape(part if k % 3 else part.replace("'", "’"))
                 runs.append(text if k % 3 == 0 else Math(text if k % 3 == 1 else _shorthand(text)))
         if runs:
             paragraphs.append(tuple(runs))

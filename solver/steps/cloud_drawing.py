@@ -31,17 +31,19 @@ class CloudDraw(Draw):
 def _positions(random: Random, case: str, n: int) -> tuple[list[float], float]:
     """Where the points lie along the cloud, and how far they stray from it."""
     if case == "two-clusters":
-        return [(-4 if i < n // 2 else 4) + random.uniform(-0.5, 0.5) for i in range(n)], 1.2
+        return [(-4 if i < n // 2 else 4) + random.uniform(-1, 1) for i in range(n)], 1.2
     if case == "one-outlier":
-        return [*(random.uniform(-0.5, 0.5) for _ in range(n - 1)), random.uniform(7, 10)], 1.2 + n / 30
+        return [*(random.uniform(-1, 1) for _ in range(n - 1)), random.uniform(7, 10)], 1.2 + n / 30
     return [random.uniform(-5, 5) for _ in range(n)], 2 if case != "balanced" else 4
 
 
 def _in_plane(random: Random, draw: CloudDraw) -> list[tuple[int, int]]:
     """Points in whole units if nice, and in tenths if not."""
-    n, unit, (least, greatest) = draw.rows, 1 if draw.nice else 10, _CORRELATION[draw.case]
+    n, (least, greatest) = draw.rows, _CORRELATION[draw.case]
     for _ in range(ATTEMPTS * 5):
         along, stray = _positions(random, draw.case, n)
+        # At one fixed scale, too few covariance matrices have rational eigenvalues to go round a class.
+        unit = random.uniform(1, 1.4) if draw.nice else 10
         slope = 0 if draw.case == "balanced" else random.uniform(0.5, 1.3) * (1 if least > 0 else -1)
         xs = [round(unit * (t + random.uniform(-stray, stray) / 2)) for t in along]
         ys = [round(unit * (slope * t + random.uniform(-stray, stray))) for t in along]
@@ -61,7 +63,7 @@ def _in_plane(random: Random, draw: CloudDraw) -> list[tuple[int, int]]:
             and round_enough
             and len(set(zip(xs, ys, strict=True))) > min(n - 1, 5)
         ):
-            dx, dy = (random.randint(0, 3 * unit) - min(column) for column in (xs, ys))
+            dx, dy = (random.randint(0, 2 if draw.nice else 30) - min(column) for column in (xs, ys))
             return sorted((x + dx, y + dy) for x, y in zip(xs, ys, strict=True))
     raise cannot_draw(f"a {draw.case} cloud of {n} points")
 

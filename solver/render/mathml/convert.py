@@ -9,7 +9,10 @@ from math_core import LatexError, LatexToMathML
 from solver.core.errors import InputError, excerpt
 
 _CONVERTER = LatexToMathML(
-    macros={"substack": r"\begin{subarray}{c}#1\end{subarray}"}, allow_unreliable_rendering=True, fancy_error=False
+    # A browser's short bar almost touches its letter, and is lost on a phone.
+    macros={"substack": r"\begin{subarray}{c}#1\end{subarray}", "bar": r"\overline{#1}"},
+    allow_unreliable_rendering=True,
+    fancy_error=False,
 )
 # math-core would print the optional space of `\\[4pt]` as if it were maths.
 _ROW_SPACE = re.compile(r"\\\\\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
@@ -64,5 +67,7 @@ def to_mathml(latex: str, display: bool = False) -> str:
         mathml = _ENCLOSURE.sub(_BOX, mathml).replace("</menclose>", "</mrow>")
     if r"\textascii" in latex:
         mathml = _MTEXT.sub(lambda text: text[0].replace("˜", "~").replace("ˆ", "^"), mathml)
+    if r"\substack" in latex:
+        mathml = mathml.replace("padding-top: 0;padding-bottom: 0;", "padding-top: 0.15em;padding-bottom: 0.15em;")
     # Chromium stretches a low line into a rule, but misplaces the combining one.
     return mathml.replace("&ApplyFunction;", "\u2061").replace(">\u0332</mo>", ">_</mo>")

@@ -91,7 +91,11 @@ def _binds(neighbour: Element, after: bool) -> bool:
 
 def _grouped(element: Element) -> str:
     text = _line(element)
-    return text if _ATOM.fullmatch(text) or (element.tag == "mtext" and text.isalpha()) else f"({text})"
+    return (
+        text
+        if _ATOM.fullmatch(text) or (text.isalpha() and (element.tag == "mtext" or (text.isupper() and len(text) > 2)))
+        else f"({text})"
+    )
 
 
 def _script(element: Element, alphabet: dict[str, str], mark: str) -> str:
@@ -130,7 +134,8 @@ def _line(element: Element) -> str:
             return "; ".join(separator.join(filter(None, map(_line, row))) for row in element)
         case "mover" | "munder" if "accent" in element.attrib or "accentunder" in element.attrib:
             mark = element[1].text or ""
-            mark = ("\u0305" if element.tag == "mover" else "\u0332") if mark == "_" else _COMBINING.get(mark, mark)
+            over = "\u0304" if element[0].tag == "mi" else "\u0305"
+            mark = (over if element.tag == "mover" else "\u0332") if mark == "_" else _COMBINING.get(mark, mark)
             if len(mark) != 1 or not unicodedata.combining(mark):
                 return _grouped(element[0])
             return "".join(
