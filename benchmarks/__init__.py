@@ -1,0 +1,1 @@
+"""Timings against the targets in docs/performance.md. Run them with `make bench`."""

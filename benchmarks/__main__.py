@@ -1,0 +1,21 @@
+"""`python -m benchmarks [SECTION...]` prints the tables of docs/performance.md."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import batches, every_kind, single
+
+JUDGED = ("Case", "Measured", "Beside it", "Target", "Met")
+SECTIONS = {
+    "batches": (JUDGED, batches.rows),
+    "single": (JUDGED, single.rows),
+    "kinds": (every_kind.HEADER, every_kind.rows),
+}
+
+for name in sys.argv[1:] or SECTIONS:
+    header, rows = SECTIONS[name]
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    with TemporaryDirectory() as folder:
+        for row in rows(Path(folder)):
+            print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,54 @@
+"""Every kind, small and large, to HTML and to PDF, through each interface."""
+
+from collections.abc import Iterator
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import solver
+from benchmarks import inputs
+from benchmarks.measure import SOLVER, Row, command, each, ms, seconds
+from solver import kinds
+from solver.web import create_app
+from solver.web.form import Form
+
+HEADER = ("Kind", "Input", "Python: HTML", "PDF", "App: HTML", "PDF", "Command: HTML", "PDF", "Peak memory")
+FORMATS = ("html", "pdf")
+
+
+@cache
+def _client() -> Any:
+    return create_app().test_client()
+
+
+def through_app(fields: inputs.Fields, format: str = "html") -> None:
+    form, typed = Form(fields["kind"], {}, None), dict(fields)
+    upload = Path(typed.pop("data")) if isinstance(fields.get("data"), str) else None
+    form.fill(typed)
+    posted: dict[str, Any] = {box.name: box.text for box in form.inputs} | {
+        "action": "solve" if format == "html" else format
+    }
+    if upload:
+        posted["upload"] = BytesIO(upload.read_bytes()), upload.name
+    page = _client().post(f"/kinds/{form.name}", data=posted).data
+    assert page.startswith(b"%PDF") or b'class="answer"' in page
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    def through_python(fields: inputs.Fields, format: str) -> None:
+        solver.solve(**fields).save(folder / f"page.{format}")
+
+    for kind in kinds.names():
+        ways = [(way, format) for way in (through_python, through_app) for format in FORMATS]
+        small = [
+            median(each(lambda fields: way(fields, format), [inputs.drawn(kind) for _ in range(4)]))
+            for way, format in ways
+        ]
+        large = [seconds(way, inputs.large(kind, folder), format) for way, format in ways]
+        for size, times, fields in (("small", small, inputs.drawn(kind)), ("large", large, inputs.large(kind, folder))):
+            path = inputs.saved(folder / "problem.toml", fields)
+            runs = [command(*SOLVER, "solve", path, "-o", folder / f"page.{format}") for format in FORMATS]
+            peak = f"{max(run.megabytes for run in runs):.0f} MB"
+            yield f"`{kind}`", size, *map(ms, [*times, *(run.cpu for run in runs)]), peak

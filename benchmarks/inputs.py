@@ -1,0 +1,50 @@
+"""Inputs drawn afresh on every run, so that nothing can be tuned to them."""
+
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from solver import kinds
+from solver.core.kind import fields_of
+from solver.inputs.toml import write_toml
+
+Fields = dict[str, Any]
+random, generator = Random(), np.random.default_rng()
+
+
+def drawn(kind: str, **options: Any) -> Fields:
+    declared = kinds.find(kind)
+    return {"kind": kind} | declared.generate(random, declared.draw(**options))
+
+
+def matrix(size: int, reach: int = 9) -> list[list[int]]:
+    return [[random.randint(-reach, reach) for _ in range(size)] for _ in range(size)]
+
+
+def table(path: Path, rows: int, columns: int) -> Path:
+    """Correlated measurements to three decimals."""
+    values = generator.normal(size=(rows, columns)) @ generator.normal(size=(columns, columns)) + 50
+    np.savetxt(path, values, "%.3f", ",", header=",".join(f"v{j + 1}" for j in range(columns)), comments="")
+    return path
+
+
+def large(kind: str, folder: Path) -> Fields:
+    """A 12 × 12 matrix, or a file of 20,000 rows and as many as 12 columns."""
+    declared = fields_of(kinds.find(kind).inputs)
+    if "data" in declared:
+        columns = 2 if kind in ("pca-distance", "pca-vs-regression") else 12
+        extras = {"response": "v1", "rescale": {"v2": 1000}}
+        data = str(table(folder / "large.csv", 20_000, columns))
+        return {"kind": kind, "data": data} | {name: value for name, value in extras.items() if name in declared}
+    rows: list[list[Any]] = matrix(12)
+    if kind == "markov":
+        rows = [[f"{abs(x) + 1}/{sum(map(abs, row)) + 12}" for x in row] for row in rows]
+    return {"kind": kind, "matrix": rows} | ({"rhs": matrix(12)[0]} if "rhs" in declared else {})
+
+
+def saved(path: Path, fields: Fields) -> Path:
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(write_toml(fields), encoding="utf-8")
+    return path

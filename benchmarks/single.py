@@ -1,0 +1,101 @@
+"""One problem, lesson or request at a time."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import sympy
+from sympy.core.cache import clear_cache
+
+import solver
+from benchmarks import every_kind, inputs
+from benchmarks.measure import SOLVER, Row, at_most, command, each, faster, judged, ms, seconds, typical, within
+from solver.core.files import bundled
+
+_PATIENCE = 10  # seconds given to SymPy's eigenvects
+
+
+def _by_sympy(fields: inputs.Fields) -> None:
+    clear_cache()
+    data = sympy.Matrix([[sympy.Rational(str(x)) for x in row] for row in fields["data"]])
+    centred = data - sympy.ones(data.rows, data.rows) * data / data.rows
+    for _, _, (vector,) in (centred.T * centred / (data.rows - 1)).eigenvects():
+        sympy.simplify(centred * sympy.simplify(vector / vector.norm()))
+
+
+def _by_solver(fields: inputs.Fields) -> None:
+    answers = solver.solve(**fields).work.answers
+    assert answers["eigenvectors"].value and answers["scores"].value
+
+
+def _eigenvects(rows: list[list[int]]) -> str:
+    script = f"import sympy, time; t = time.process_time(); sympy.Matrix({rows}).eigenvects(); print(time.process_time() - t)"
+    try:
+        run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=_PATIENCE)
+    except subprocess.TimeoutExpired:
+        return f"`eigenvects` over {_PATIENCE} s"
+    return f"`eigenvects` {'fails' if run.returncode else ms(float(run.stdout))}"
+
+
+def _data_files(folder: Path) -> Iterator[Row]:
+    page, taken = folder / "page.html", {}
+    sizes = [(150, 4, 0.1), (600, 30, 2), (300, 50, 5), (100_000, 4, None), (1_000_000, 4, 5)]
+    solver.solve("pca", data=inputs.table(folder / "warm.csv", 50, 4)).save(page)
+    for n, p, limit in sizes:
+        path = inputs.table(folder / "data.csv", n, p)
+        taken[n] = seconds(lambda path, p: solver.solve("pca", data=path, standardize=p == 30).save(page), path, p)
+        numpy = seconds(lambda path: np.linalg.eigh(np.cov(np.loadtxt(path, delimiter=",", skiprows=1).T)), path)
+        if limit:
+            case = f"PCA of {n:,} × {p}{', standardized' * (p == 30)}, file to HTML"
+            yield within(case, taken[n], limit, f"`loadtxt` and `eigh` {ms(numpy)}")
+    peak, size = command(*SOLVER, "solve", path, "--kind", "pca", "-o", page).megabytes, page.stat().st_size / 1000
+    yield judged(
+        "Its memory and its page", f"{peak:.0f} MB, {size:.0f} KB", "", "1 GB, 1 MB", peak < 1000 and size < 1000
+    )
+    yield at_most("1,000,000 rows", taken[1_000_000], "100,000", taken[100_000], 11)
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    page, pdf, problems = folder / "page.html", folder / "page.pdf", bundled("problems")
+    clouds = [inputs.drawn("pca", nice=False) for _ in range(16)]
+    ours, theirs = median(each(_by_solver, clouds)), median(each(_by_sympy, clouds))
+    yield faster("A six-point PCA, solved exactly", ours, "`eigenvects` and `simplify`", theirs, 50)
+
+    fresh = inputs.saved(folder / "fresh.toml", inputs.drawn("pca-distance", nice=False))
+    imports = typical(sys.executable, "-c", "import sympy, numpy, jinja2, weasyprint")
+    yield at_most(
+        "One PDF from a cold start", typical(*SOLVER, "solve", fresh, "-o", pdf), "the four imports", imports, 1.6
+    )
+    command(
+        *SOLVER,
+        "solve",
+        *(problems / kind / "six-points.toml" for kind in ("pca-distance", "pca-vs-regression")),
+        "-o",
+        pdf,
+    )
+    size = pdf.stat().st_size / 1000
+    yield judged("The two demonstration problems as one PDF", f"{size:.0f} KB", "", "100 KB", size < 100)
+
+    for order, limit in ((3, 0.05), (6, 0.5), (12, 5)):
+        matrices = [inputs.matrix(order) for _ in range(11)]
+        worst = max(
+            each(lambda rows: solver.solve("eigen", matrix=rows).save(page), [*matrices[:1] * 2, *matrices])[1:]
+        )
+        yield within(f"`eigen` {order} × {order} to HTML, the worst of eleven", worst, limit, _eigenvects(matrices[0]))
+    yield from _data_files(folder)
+
+    for lesson in sorted((problems / "lessons").glob("*.md")):
+        time = typical(*SOLVER, "lesson", lesson, "-o", folder / "site", times=3)
+        size = (folder / "site" / f"{lesson.stem}.html").stat().st_size / 1000
+        yield judged(
+            f"The lesson `{lesson.name}`, cold",
+            f"{ms(time)}, {size:.0f} KB",
+            "",
+            "1.5 s, 400 KB",
+            time < 1.5 and size < 400,
+        )
+    requests = [inputs.drawn("pca-distance", nice=False) for _ in range(16)]
+    yield within("The app answers six points, warm", median(each(every_kind.through_app, requests)), 0.05)
