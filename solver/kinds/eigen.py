@@ -11,7 +11,7 @@ from solver.core.terms import Symbol
 from solver.core.work import Step, Work
 from solver.steps import characteristic, eigenvectors, roots
 from solver.steps.determinant import between_bars, in_one_line
-from solver.steps.eigenvectors import Eigenspace
+from solver.steps.eigenspace import Eigenspace
 from solver.steps.elimination import triangulate
 from solver.steps.lengths import is_short
 from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix

@@ -15,6 +15,7 @@ from solver.core.terms import Literal, Symbol
 from solver.core.work import Step, Word, Work
 from solver.steps import chains, characteristic, eigenvectors, powers, roots
 from solver.steps.chain_drawing import ChainDraw, chain
+from solver.steps.eigenspace import Eigenspace
 from solver.steps.gram_schmidt import bold, whole_scale
 from solver.steps.lengths import is_short, require_workable
 from solver.steps.matrices import BY_HAND, MatrixInputs, require_square, state_matrix
@@ -123,14 +124,14 @@ def _mixture(step: Step, p: Symbol, states: list[Symbol], start: Symbol) -> Symb
     return step.let(r"\mathbf{q}", total(parts), substitute=len(parts) <= BY_HAND)
 
 
-def _spectrum(work: Work, p: Symbol, states: list[Symbol]) -> list[eigenvectors.Eigenspace]:
+def _spectrum(work: Work, p: Symbol, states: list[Symbol]) -> list[Eigenspace]:
     step = work.step("markov/eigenvalues")
     _, found = characteristic.eigenvalues(step, p)
     step.state(*(root.with_repeats for root in found))
     step.answer("eigenvalues", roots.repeated(found))
     step = work.step("markov/eigenvectors")
     # The eigenvalue 1 comes first, and its working has just been shown.
-    steady = eigenvectors.Eigenspace(found[0], [q.matrix * whole_scale(q.matrix, None) for q in states], "v")
+    steady = Eigenspace(found[0], [q.matrix * whole_scale(q.matrix, None) for q in states], "v")
     spaces = [steady, *eigenvectors.eigenspaces(step, p, found[1:])]
     for inner in step.steps:
         # These vectors are a side issue, so their row operations are left out.

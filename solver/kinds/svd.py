@@ -12,7 +12,7 @@ from solver.core.matrix import Matrix
 from solver.core.terms import Symbol
 from solver.core.work import Step, Work
 from solver.steps import characteristic, eigenvectors, roots
-from solver.steps.eigenvectors import Eigenspace
+from solver.steps.eigenspace import Eigenspace
 from solver.steps.factors import ensure_product, magnitude, multiply_back
 from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise, whole_scale
 from solver.steps.lengths import in_balls, is_short, require_workable

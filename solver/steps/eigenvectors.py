@@ -1,51 +1,28 @@
 """A basis of each eigenspace: by row reduction, by symmetry with another root, or as polynomials in λ."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations
 
 from solver.core import numbers
-from solver.core.formulas import det, dot, polynomial
+from solver.core.formulas import dot
 from solver.core.matrix import Matrix
 from solver.core.numbers import Number
 from solver.core.numbers.surd import radical_in
 from solver.core.terms import Literal, Symbol
 from solver.core.work import Step, Word
-from solver.steps.characteristic import VARIABLE, shifted
-from solver.steps.determinant import is_triangular, minor
+from solver.steps.determinant import is_triangular
+from solver.steps.eigenspace import Eigenspace, from_cofactors, from_kernel
 from solver.steps.elimination import row_reduce
 from solver.steps.factors import magnitude
-from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise, whole_scale
-from solver.steps.lengths import in_balls, is_short, undecidable
-from solver.steps.matrices import BY_HAND
+from solver.steps.gram_schmidt import normalise_all, orthogonalise, whole_scale
+from solver.steps.lengths import undecidable
 from solver.steps.roots import Root, digits, root_name
 from solver.steps.row_operations import marked
 from solver.steps.solution_sets import read_off
 
 _MOST_REDUCED = 5  # past this size, one row reduction for every eigenvalue would fill a booklet
-_WIDEST_COEFFICIENT = 24
 
 Entries = tuple[Number, ...]
-
-
-@dataclass(frozen=True)
-class Eigenspace:
-    root: Root
-    basis: list[Matrix]
-    letter: str
-    printable: bool = True  # False where the exact entries would fill pages
-
-    @property
-    def vectors(self) -> list[Symbol]:
-        """The basis as it is printed."""
-        return [Symbol(bold(self.letter, k), v.map(digits)) for k, v in enumerate(self.basis, self.root.place)]
-
-    @property
-    def reported(self) -> list[Matrix | None]:
-        """One for each repeat of the root, and None where there are no more."""
-        known = self.basis if self.printable else list(map(in_balls, self.basis))
-        return [*known, *[None] * self.root.multiplicity][: self.root.multiplicity]
 
 
 def null_vectors(step: Step, name: str, matrix: Matrix) -> list[Matrix]:
@@ -61,7 +38,8 @@ def null_vectors(step: Step, name: str, matrix: Matrix) -> list[Matrix]:
         step.write(name, "=", matrix, r"\longrightarrow", reduction.shown)
     else:
         step.write(name, "=", reduction.shown)
-    return read_off(step, reduction)
+    with step.side_by_side():
+        return read_off(step, reduction)
 
 
 def eigenspaces(at: Step, a: Symbol, roots: Sequence[Root], letter: str = "v") -> list[Eigenspace]:
@@ -74,25 +52,24 @@ def eigenspaces(at: Step, a: Symbol, roots: Sequence[Root], letter: str = "v") -
             raise undecidable("how many eigenvectors a repeated eigenvalue has")
         family = [each for each in roots if each.factor is root.factor]
         if root.multiplicity == 1 and len(root.factor) > (3 if size <= _MOST_REDUCED else 2):
-            spaces = _from_cofactors(at, a, family, letter)
+            spaces = from_cofactors(at, a, family, letter)
+        elif len(root.factor) > 3 and a.matrix.is_rational:
+            spaces = from_kernel(at, a, family, letter)
         else:
-            spaces = [_by_symmetry(at, a, root, found) or by_reduction(at, a, root, letter, first=not found)]
+            spaces = [_by_symmetry(at, a, root, found) or _by_reduction(at, a, root, letter, first=not found)]
         found |= {space.root.place: space for space in spaces}
     return [found[root.place] for root in roots if root.place in found]
 
 
-def by_reduction(at: Step, a: Symbol, root: Root, letter: str, first: bool) -> Eigenspace:
+def _by_reduction(at: Step, a: Symbol, root: Root, letter: str, first: bool) -> Eigenspace:
     step = at.step("eigenvectors/reduce", M=a, root=root.symbol, times=root.multiplicity)
     step.case("first_eigenspace", first)
     step.claim("zero_eigenvalue", root.value, "=", 0)
     step.case("complex_eigenvalue", not numbers.is_real(root.value))
     name = f"{a.name} - {root_name(root.place)} I"
-    with step.side_by_side():
-        basis = null_vectors(step, name, a.matrix - Matrix.identity(a.matrix.shape[0]) * root.value)
-        space = Eigenspace(
-            root, [v * (whole_scale(v, None) if v.is_rational else whole_scale(v)) for v in basis], letter
-        )
-        step.state(*space.vectors)
+    basis = null_vectors(step, name, a.matrix - Matrix.identity(a.matrix.shape[0]) * root.value)
+    space = Eigenspace(root, [v * (whole_scale(v, None) if v.is_rational else whole_scale(v)) for v in basis], letter)
+    step.state(*space.vectors)
     step.case("scaled_up", space.basis != basis)
     step.tell(dimension=len(basis), size=a.matrix.shape[0])
     return space
@@ -118,49 +95,6 @@ def _by_symmetry(at: Step, a: Symbol, root: Root, found: dict[int, Eigenspace]) 
             step.state(*space.vectors)
             return space
     return None
-
-
-def _cofactors(matrix: Matrix, characteristic: list[Number], row: int) -> list[Entries]:
-    """Those of one row of A − λI, each as its coefficients, by Horner's rule on the adjugate."""
-    size = matrix.shape[0]
-    unit = Matrix.vector((-1) ** (size - 1) * (i == row) for i in range(size))
-    columns = [unit]
-    for c in characteristic[1:-1]:
-        columns.append(matrix @ columns[-1] + unit * c)
-    return list(Matrix.from_columns(columns).rows)
-
-
-def _from_cofactors(at: Step, a: Symbol, roots: list[Root], letter: str) -> list[Eigenspace]:
-    """The cofactors of a row solve (A − λI)x = 0 at every root at once. They can vanish, but not those of every row."""
-    size, characteristic = a.matrix.shape[0], a.matrix.charpoly()
-    spaces: list[Eigenspace] = []
-    for row in range(size):
-        entries = _cofactors(a.matrix, characteristic, row)
-        values = [Matrix.vector(numbers.value_at(p, root.value) for p in entries) for root in roots]
-        served = [(root, v) for root, v in zip(roots, values, strict=True) if any(v.entries)]
-        if not served:
-            continue
-        step = at.step("eigenvectors/cofactors", M=a, row=row + 1, served=[root.symbol for root, _ in served])
-        step.tell(again="cofactors_explained" in at.work.facts)
-        at.work.tell(cofactors_explained=True)
-        printable = step.case("polynomials_fit", is_short([c for p in entries for c in p], _WIDEST_COEFFICIENT))
-        lines = step if size <= BY_HAND or not printable else step.step("eigenvectors/polynomials")
-        for j, p in enumerate(entries if printable else ()):
-            result = polynomial(p, VARIABLE)
-            worked = [det(minor(shifted(a.matrix), row, j))] if size <= BY_HAND else []
-            name = Symbol(rf"x_{{{j + 1}}}(\lambda)", result)
-            lines.equation(name, *(-each if (row + j) % 2 else each for each in worked), result)
-        stated = []
-        for root, vector in served:
-            shift = max(numbers.exponent(abs(numbers.to_ball(x))) for x in vector.entries if x)
-            shift = 0 if -3 < shift < 4 else shift
-            spaces.append(Eigenspace(root, [vector * Fraction(10) ** -shift], letter, printable))
-            [v], scale = spaces[-1].vectors, f"10^{{{-shift}}} " if shift else ""
-            stated.append(Symbol(rf"{v.name} = {scale}\mathbf{{x}}({root_name(root.place)})", v.value))
-        step.state(*stated)
-        if not (roots := [root for root, v in zip(roots, values, strict=True) if not any(v.entries)]):
-            break
-    return spaces
 
 
 def count_vectors(at: Step, spaces: Sequence[Eigenspace]) -> bool:

@@ -101,6 +101,15 @@ def test_cofactors_that_vanish_give_way_to_another_row():
     assert np.linalg.matrix_rank(floats(found["eigenvectors"])) == 4
 
 
+@pytest.mark.parametrize(("coupling", "dimension"), [(0, 2), (1, 1)])
+def test_a_repeated_cubic_factor(coupling, dimension):
+    a = np.kron(np.eye(2, dtype=int), [[0, 1, 0], [0, 0, 1], [1, 1, 0]]) + coupling * np.eye(6, k=3, dtype=int)
+    found = answers("eigen", a.tolist())
+    pairs = [(complex(x), v) for x, v in zip(found["eigenvalues"], found["eigenvectors"], strict=True) if v]
+    p = floats([v for _, v in pairs]).T
+    assert np.linalg.matrix_rank(p) == len(pairs) == 3 * dimension and np.allclose(a @ p, p * [x for x, _ in pairs])
+
+
 def test_the_other_sign_convention():
     matrix = "1 2 0; 3 0 0; 0 0 2"
     assert answers("eigen", matrix)["characteristic_polynomial"] == [-1, 3, 4, -12]
