@@ -1,12 +1,10 @@
 """A = QR by Gram-Schmidt."""
 
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from solver.core import numbers
-from solver.core.errors import InputError
-from solver.core.kind import Answer, Compare, Draw, Kind, field
+from solver.core.kind import Answer, Compare, Kind
 from solver.core.matrix import Matrix
 from solver.core.terms import Symbol
 from solver.core.work import Work
@@ -15,7 +13,7 @@ from solver.steps.gram_schmidt import bold, normalise_all, orthogonalise
 from solver.steps.lengths import require_workable
 from solver.steps.matrices import BY_HAND, MatrixInputs, state_matrix
 from solver.steps.matrix_drawing import best_of, decimals, non_zero, typed_rows
-from solver.steps.spectral_drawing import frame
+from solver.steps.spectral_drawing import ShapeDraw, frame
 
 
 def solve(work: Work, inputs: MatrixInputs) -> None:
@@ -66,17 +64,8 @@ def _weights(w: Matrix, q: Matrix, a: Matrix) -> Matrix:
     return Matrix([scale * x for x in row] for scale, row in zip(scales, (w.H @ a).rows, strict=True))
 
 
-@dataclass(frozen=True, kw_only=True)
-class QRDraw(Draw):
-    rows: int = field("count", "rows", 3, least=2)
-    columns: int = field("count", "columns", 3, least=2)
-    rank: int | None = field("count", "independent columns; by default as many as can be", None, least=1)
-
-
-def generate(random: Random, draw: QRDraw) -> dict[str, Any]:
-    rank = draw.rank or min(draw.rows, draw.columns)
-    if rank > min(draw.rows, draw.columns):
-        raise InputError(f"a {draw.rows}×{draw.columns} matrix cannot have rank {rank}", "Lower it.", field="rank")
+def generate(random: Random, draw: ShapeDraw) -> dict[str, Any]:
+    rank = draw.settled_rank
 
     def one() -> Matrix:
         weights = Matrix(
@@ -100,7 +89,7 @@ KIND = Kind(
         "r": Answer("upper triangular, with positive pivots", Compare.QR),
     },
     solve=solve,
-    draw=QRDraw,
+    draw=ShapeDraw,
     generate=generate,
     asks=("q", "r"),
 )

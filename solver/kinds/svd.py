@@ -5,9 +5,8 @@ from random import Random
 from typing import Any
 
 from solver.core import numbers
-from solver.core.errors import InputError
 from solver.core.formulas import inner_product, sqrt
-from solver.core.kind import Answer, Compare, Draw, Kind, field
+from solver.core.kind import Answer, Compare, Kind, field
 from solver.core.matrix import Matrix
 from solver.core.terms import Symbol
 from solver.core.work import Step, Work
@@ -19,7 +18,7 @@ from solver.steps.lengths import in_balls, is_short, require_workable
 from solver.steps.matrices import BY_HAND, MatrixInputs, state_matrix
 from solver.steps.matrix_drawing import best_of, decimals, non_zero, typed_rows
 from solver.steps.plane_map import can_draw, plane_map
-from solver.steps.spectral_drawing import frame
+from solver.steps.spectral_drawing import ShapeDraw, frame
 
 
 def solve(work: Work, inputs: MatrixInputs) -> None:
@@ -105,16 +104,12 @@ def _completion(step: Step, a: Symbol, rank: int) -> list[Symbol]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SVDDraw(Draw):
-    rows: int = field("count", "rows", 3, least=2)
+class SVDDraw(ShapeDraw):
     columns: int = field("count", "columns", 2, least=2)
-    rank: int | None = field("count", "non-zero singular values; by default as many as can be", None, least=1)
 
 
 def generate(random: Random, draw: SVDDraw) -> dict[str, Any]:
-    rank = draw.rank or min(draw.rows, draw.columns)
-    if rank > min(draw.rows, draw.columns):
-        raise InputError(f"a {draw.rows}×{draw.columns} matrix cannot have rank {rank}", "Lower it.", field="rank")
+    rank = draw.settled_rank
 
     def one() -> Matrix:
         """Σ c uvᵀ over two frames has the singular values |c| ‖u‖ ‖v‖."""

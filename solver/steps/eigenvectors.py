@@ -15,7 +15,7 @@ from solver.steps.eigenspace import Eigenspace, from_cofactors, from_kernel
 from solver.steps.elimination import row_reduce
 from solver.steps.factors import magnitude
 from solver.steps.gram_schmidt import normalise_all, orthogonalise, whole_scale
-from solver.steps.lengths import undecidable
+from solver.steps.matrices import require_decided
 from solver.steps.roots import Root, digits, root_name
 from solver.steps.row_operations import marked
 from solver.steps.solution_sets import read_off
@@ -48,8 +48,7 @@ def eigenspaces(at: Step, a: Symbol, roots: Sequence[Root], letter: str = "v") -
     for root in roots:
         if root.place in found:
             continue
-        if root.multiplicity > 1 and not numbers.is_exact(root.value):
-            raise undecidable("how many eigenvectors a repeated eigenvalue has")
+        require_decided(root.multiplicity == 1 or numbers.is_exact(root.value))
         family = [each for each in roots if each.factor is root.factor]
         if root.multiplicity == 1 and len(root.factor) > (3 if size <= _MOST_REDUCED else 2):
             spaces = from_cofactors(at, a, family, letter)

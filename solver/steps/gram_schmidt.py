@@ -11,7 +11,8 @@ from solver.core.matrix import Matrix
 from solver.core.numbers.surd import surd_parts
 from solver.core.terms import Literal, Symbol, Term
 from solver.core.work import Step
-from solver.steps.lengths import are_surds, in_balls, is_long, undecidable
+from solver.steps.lengths import are_surds, in_balls, is_long
+from solver.steps.matrices import require_decided
 
 _LARGEST_WHOLE = 9_999  # past this, whole numbers are no kinder than fractions
 _MOST_ENTRIES = 6
@@ -89,8 +90,7 @@ def _tidied(step: Step, remainder: Term, place: int) -> Symbol | None:
     step.tell(scale=scale)
     rescaled = step.case("rescaled", scale != 1)
     if step.case("nothing_remains", not any(remainder.matrix.entries)):
-        if not all(map(numbers.is_exact, remainder.matrix.entries)):
-            raise undecidable("whether a vector depends on the others")
+        require_decided(all(map(numbers.is_exact, remainder.matrix.entries)))
         step.let(None, remainder, substitute=worked)
         return None
     if rescaled and not isinstance(remainder, Symbol):

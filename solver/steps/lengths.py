@@ -47,8 +47,3 @@ def require_workable(matrix: Matrix) -> None:
     if min(matrix.shape) * bits(matrix.entries) > _MOST_DIGITS * log2(10):
         cause = f"exact working with these entries would pass the limit of {_MOST_DIGITS:,} digits"
         raise InputError(cause, "Give shorter fractions, or decimals.", field="matrix")
-
-
-def undecidable(question: str) -> InputError:
-    cause = f"these entries are too involved to decide exactly {question}"
-    return InputError(cause, "Use fewer different surds and π, or give decimals.", field="matrix")

@@ -24,6 +24,22 @@ class SpectralDraw(Draw):
     )
 
 
+@dataclass(frozen=True, kw_only=True)
+class ShapeDraw(Draw):
+    rows: int = field("count", "rows", 3, least=2)
+    columns: int = field("count", "columns", 3, least=2)
+    rank: int | None = field("count", "independent columns; by default as many as can be", None, least=1)
+
+    @property
+    def settled_rank(self) -> int:
+        most = min(self.rows, self.columns)
+        if self.rank and self.rank > most:
+            raise InputError(
+                f"a {self.rows}×{self.columns} matrix cannot have rank {self.rank}", "Lower it.", field="rank"
+            )
+        return self.rank or most
+
+
 def frame(random: Random, size: int, count: int) -> list[Matrix]:
     """Short whole-number vectors at right angles to each other."""
     first = [non_zero(random, 2 if size > 2 else 3) for _ in range(size)]

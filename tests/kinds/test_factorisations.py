@@ -65,6 +65,12 @@ def test_rank_is_exact_where_floats_lose_it():
     assert answers("svd", matrix)["rank"] == len(answers("qr", matrix)["r"]) == 3
 
 
+def test_a_dependence_that_cannot_be_proved_is_refused():
+    column = [f"pi+sqrt({p})" for p in (2, 3, 5, 7, 11, 13, 17)]
+    with pytest.raises(InputError, match="too involved to decide exactly"):
+        answers("qr", [[x, k, f"{x}+{k}"] for k, x in enumerate(column)])
+
+
 def test_slips_reach_the_factors():
     q = floats(answers("qr", "1 1 0; 1 0 1; 0 1 1", "original_vectors")["q"])
     assert abs(q[:, 1] @ q[:, 2]) > 0.1
