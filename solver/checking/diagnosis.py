@@ -83,7 +83,7 @@ class _Inquiry:
 
     def passes_read(self, name: str, reading: Callable[[Given], Given]) -> bool:
         key = {each: reading(given) for each, given in self.key.items()}
-        return not self.key[name].coarse and compare(Case(name, key, self.replays.right)).outcome != "wrong"
+        return not self.key[name].coarse and compare(Case(name, key, self.replays.right, False)).outcome != "wrong"
 
     def last_digits(self, name: str) -> str | None:
         readings = {"cut_off": entries.cut_off, "float_error": entries.with_float_error}
@@ -115,12 +115,15 @@ class _Inquiry:
         """Every single typical error that reproduces the answer, or failing that the first pair."""
         case, replays = self.case(name), self.replays
         undone = {slip: key for slip, undo in MISWRITINGS.items() if case.typed and (key := undo(case))}
-        forks = {slip: replays.slipping(frozenset([slip])) for slip in replays.right.forks}
-        forks = {slip: work for slip, work in forks.items() if replays.alters(work, [name])}
+        forks = {slip: replays.slipping(frozenset([slip])) for slip in replays.forks_before(name)}
+        altered = {slip: replays.altered(work, name) for slip, work in forks.items()}
+        forks = {slip: work for slip, work in forks.items() if altered[slip]}
         single = [slip for slip, work in forks.items() if fits(name, self.key, work)]
         if single := single or [slip for slip, key in undone.items() if fits(name, key, replays.right)]:
             return [(slip,) for slip in single]
-        for pair in combinations(forks, 2):
+        # Two errors that each spread widely do not leave a single entry wrong.
+        lone = len(self.found[name].finding.marks) == 1 and len(list(case.given.entries())) > 2
+        for pair in combinations([slip for slip in forks if altered[slip] == 1 or not lone], 2):
             if fits(name, self.key, replays.slipping(frozenset(pair))):
                 return [pair]
         pairs = ((slip, other) for slip in forks for other in undone if other != slip)
@@ -140,14 +143,17 @@ class _Inquiry:
         return used if used and fits(name, self.key, self.replays.swapping(values)) else []
 
     def rounding(self, name: str) -> bool:
-        reaches = [entry.reach[0] for entry in self.key[name].entries() if entry.reach[0]]
+        free_scale = self.case(name).compare in (*VECTOR_LISTS, Compare.DIAGONALIZATION)
+        typed = (entry.pinned() if free_scale else entry for entry in self.key[name].entries())
+        reaches = [entry.reach[0] for entry in typed if entry.reach[0]]
         if not reaches or self.key[name].coarse:
             return False
         if sources := self.follows(name, ("right", "rounding")):
             self.found[name].remark("from_rounded", sources=sources)
             return True
         if self.passes_read(name, entries.roughly):
-            for facts, work in self.replays.roundings(name, -numbers.exponent(2 * min(reaches))):
+            stages = [each for each in self.replays.earlier(name) if each not in self.key]
+            for facts, work in self.replays.roundings(stages, -numbers.exponent(2 * min(reaches))):
                 if fits(name, self.key, work):
                     self.found[name].remark("on_the_way", **facts)
                     return True

@@ -1,6 +1,7 @@
 """A typed number as the range of values that round to it, and the ways of reading that range."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -24,12 +25,25 @@ class Entry:
     tight: Fraction = ZERO  # the reach of a whole number where other freedom leaves it no room to be rounded
 
     def admits(self, x: Number) -> bool:
+        with suppress(OverflowError):
+            # Floats settle all but the close calls, far sooner.
+            typed, ours = _approximate(self.value), _approximate(x)
+            gap, doubt = ours - typed, 1e-13 * (abs(ours) + abs(typed)) + 1e-300
+            excess = max(abs(gap.real) - float(self.reach[0]), abs(gap.imag) - float(self.reach[1]))
+            if excess > doubt:
+                return False
+            if not gap.imag and abs(gap.real) < float(self.reach[0]) - doubt and (self.reach[1] or numbers.is_real(x)):
+                return True
         if not any(self.reach):
             return self.value == x
         return all(-reach <= gap <= reach for gap, reach in zip(parts(x - self.value), self.reach, strict=False))
 
     def pinned(self) -> "Entry":
         return replace(self, reach=(self.tight, self.tight)) if self.whole else self
+
+
+def _approximate(x: Number) -> complex:
+    return complex(x.enclosure()) if isinstance(x, numbers.Irrational) else complex(x.numerator / x.denominator)
 
 
 Vector = Sequence[Entry | None]  # None is a blank

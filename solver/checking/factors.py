@@ -31,7 +31,8 @@ def _together(case: Case, names: str, alone: Judge, fit: Callable[[Case, Case], 
 
 
 def _diagonal(rows: Rows) -> list[Any]:
-    return list(rows[0]) if len(rows) == 1 else [row[i] for i, row in enumerate(rows)]
+    """A single row or column is the diagonal alone."""
+    return list(rows[0]) if len(rows) == 1 else [row[i if len(row) > 1 else 0] for i, row in enumerate(rows)]
 
 
 def _eigenbasis(p: Case, listed: Sequence[Entry]) -> Finding:
@@ -39,7 +40,7 @@ def _eigenbasis(p: Case, listed: Sequence[Entry]) -> Finding:
     if p.given.shape != (n, n):
         return lists.wrong_shape(p.given, n, n)
     allowed = spaces.listed_with(listed, values, n)
-    finding = spaces.in_eigenspaces(p.given.transposed(), transpose(p.ours), values, allowed, p.context["orthogonal"])
+    finding = spaces.in_eigenspaces(p, p.given.transposed(), transpose(p.ours), values, allowed)
     return replace(finding.transposed(), facts={**finding.facts, "columns": True})
 
 
@@ -47,8 +48,9 @@ def _diagonal_factor(case: Case) -> Finding:
     if case.name == "p":
         return _eigenbasis(case, [])
     values, given = _diagonal(case.ours), case.given
-    if given.shape == (1, len(values)):
-        return lists.any_order(given, values, early=False)
+    if given.shape in ((1, len(values)), (len(values), 1)):
+        finding = lists.any_order(Given([_diagonal(given.rows)]), values, early=False)
+        return finding if len(given.rows) == 1 else finding.transposed()
     if given.shape != (len(values),) * 2:
         return lists.wrong_shape(given, len(values), len(values))
     order = lists.pairing(_diagonal(given.rows), values)

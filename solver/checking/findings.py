@@ -49,6 +49,7 @@ class Case:
     name: str
     key: Mapping[str, Given]
     work: Work
+    explain: bool = True  # if not, a finding need only pass or fail
 
     @property
     def given(self) -> Given:
@@ -76,7 +77,7 @@ class Case:
         return self.name in self.key and self.given.word is None
 
     def other(self, name: str) -> "Case":
-        return Case(name, self.key, self.work)
+        return replace(self, name=name)
 
     def spectrum(self) -> "Case | None":
         """The answer that lists the eigenvalues or singular values, where the kind has one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import neg
 from typing import Any
 
 from solver.checking.entries import ZERO, Entry, Vector, size, transpose, value_of
@@ -26,6 +27,11 @@ def agrees(entry: Any, x: Any) -> bool:
 
 def misses(vector: Vector, right: Sequence[Any]) -> list[int]:
     return [j for j, (entry, x) in enumerate(zip(vector, right, strict=True)) if not agrees(entry, x)]
+
+
+def first_equal(values: Sequence[Number]) -> list[int]:
+    """For each value, the place where it first occurs."""
+    return [next(k for k, other in enumerate(values) if Entry(value).admits(other)) for value in values]
 
 
 def _quick(x: Any) -> Number:
@@ -71,7 +77,8 @@ def _normals(basis: Rows, places: Sequence[int]) -> Rows:
 
 
 def in_span(vector: Vector, basis: Rows) -> bool:
-    if any(not misses(pinned(vector), signed(vector, each)) for each in basis):
+    firm = pinned(vector)
+    if any(all(map(agrees, firm, each)) or all(map(agrees, firm, map(neg, each))) for each in basis):
         return True
     places = _given(vector)
     return can_vanish(lambda n, v: [n @ v], _normals(basis, places), [[vector[j]] for j in places])
@@ -109,6 +116,10 @@ def is_rotation(vectors: Sequence[Vector], basis: Rows) -> bool:
     )
 
 
+def _is_unit(vector: Sequence[Any]) -> bool:
+    return abs(sum(size(value_of(x)) ** 2 for x in vector if x) - 1) < Fraction(1, 50)
+
+
 def nearest_in(vector: Vector, basis: Rows, origin: Sequence[Number] | None = None) -> list[Number]:
     """The member of the span, moved to `origin`, that keeps most of the typed entries."""
     start, places = origin or [ZERO] * len(vector), _given(vector)
@@ -116,6 +127,8 @@ def nearest_in(vector: Vector, basis: Rows, origin: Sequence[Number] | None = No
     # Larger entries fix the scale better; leaving each out in turn finds a single slip.
     places.sort(key=lambda j: -size(offsets[j]))
     found = [] if origin else [list(signed(vector, each)) for each in basis[:1]]
+    if found and len(basis) == 1 and _is_unit(vector) and _is_unit(basis[0]):
+        return found[0]
     for left_out in places[: len(basis) + 1][::-1] if basis else ():
         order = [j for j in places if j != left_out] + [left_out]
         reduced, pivots = Matrix([*(row[j] for j in order), *row] for row in basis).rref()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from solver.checking.entries import ZERO, Entry, Given, Vector
+from solver.checking.entries import ZERO, Entry, Given, Vector, size
 from solver.checking.findings import depth_of, rows_of
 from solver.core import limits, numbers
 from solver.core.errors import InputError, excerpt, located
@@ -92,7 +92,7 @@ def _cells(value: Any, compare: Compare, ours: Any) -> list[list[object]]:
         if compare in VECTOR_LISTS:
             if width > 1 or not height:
                 return [column]
-        elif compare is Compare.SIGNED_COLUMNS or 1 in (height, width):
+        elif compare is Compare.SIGNED_COLUMNS or (1 in (height, width) and len(column) == height * width):
             return [column] if height == 1 else [[cell] for cell in column]
     return [[] if compare in VECTOR_LISTS and all(map(_is_blank, row)) else row for row in cells]
 
@@ -108,6 +108,10 @@ def _terms(cell: object, place: str, free: bool, words: bool) -> dict[str, Any]:
         return {"": None}
     if words and (word := _word(cell)) in (NONE, math.inf):
         return {"": word}
+    if hasattr(cell, "evalf") and getattr(cell, "is_number", False) and "Root" in str(cell):
+        # The grammar has no roots of polynomials, which SymPy gives for a cubic.
+        value = parse_typed(str(cell.evalf(50))).value
+        return {"": Entry(value, (size(value) / 10**40,) * 2, 40)}
     with located(place=place):
         typed = parse_typed(cell, variables=free)
         if not numbers.is_constant(typed.value):
@@ -118,6 +122,9 @@ def _terms(cell: object, place: str, free: bool, words: bool) -> dict[str, Any]:
         x, y, *_ = (*parts(typed.value), ZERO)
         real, imaginary = real or (ZERO if x else imaginary), imaginary or (ZERO if y else real)
     whole = max(real, imaginary) == 0.5
+    if isinstance(cell, float):
+        # The nearest float to a number may be out by more than half a unit of its shortest decimal.
+        real = max(real, Fraction(math.ulp(cell)))
     return {"": Entry(typed.value, (real, imaginary), typed.significant, whole)}
 
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations, zip_longest
 from typing import Any
 
 from solver import kinds
 from solver.checking.compare import compare
-from solver.checking.entries import Given, value_of
+from solver.checking.entries import Entry, Given, value_of
 from solver.checking.findings import Case, Rows, rows_of
 from solver.core import numbers
 from solver.core.kind import fields_of
@@ -28,8 +28,12 @@ _USUAL_FIGURES = (3, 4)
 def fits(name: str, key: Mapping[str, Given], work: Work | None) -> bool:
     # A wrong turning can lead anywhere, such as to a matrix of another shape or the root of a negative number.
     with suppress(Exception):
-        return work is not None and compare(Case(name, key, work)).passes
+        return work is not None and compare(Case(name, key, work, explain=False)).passes
     return False
+
+
+def _same(x: Any, y: Any) -> bool:
+    return Entry(x).admits(y) if isinstance(x, Number) and isinstance(y, Number) else bool(x == y)
 
 
 def shorten(x: Number, places: int, significant: bool = False) -> Number:
@@ -84,21 +88,28 @@ class Replays:
     def swapping(self, values: Swaps, label: Hashable = None) -> Work | None:
         return self._run(label, lambda x: values.get(complex(x), x) if numbers.is_constant(x) else x)
 
-    def alters(self, work: Work | None, names: Sequence[str]) -> bool:
+    def altered(self, work: Work | None, name: str) -> int:
+        """How many entries of an answer this working changes."""
         with suppress(Exception):
             assert work is not None
-            return any(rows_of(work.answers[name].value) != rows_of(self.right.answers[name].value) for name in names)
-        return False
+            ours, theirs = (chain(*rows_of(each.answers[name].value)) for each in (self.right, work))
+            return sum(not _same(x, y) for x, y in zip_longest(ours, theirs))
+        return 0
 
     def conventions(self, names: Sequence[str]) -> list[Options]:
         """Each other choice that bears on these answers, and then their combinations."""
-        changes: list[tuple[str, Any]] = []
-        for option, field in fields_of(kinds.find(self.problem.kind).inputs).items():
-            current = getattr(self.problem.inputs, option, None)
-            for choice in (field.choices or (False, True)) if field.convention else ():
-                # An option that is unset may matter only beside another.
-                if choice != current and (current is None or self.alters(self.under(((option, choice),)), names)):
-                    changes.append((option, choice))
+        inputs = self.problem.inputs
+        changes = [
+            (option, choice)
+            for option, field in fields_of(kinds.find(self.problem.kind).inputs).items()
+            for choice in field.choices or (False, True)
+            if field.convention and choice != getattr(inputs, option)
+        ]
+        active = [change for change in changes if any(self.altered(self.under((change,)), n) for n in names)]
+        unset = [change for change in changes if getattr(inputs, change[0]) is None]
+        # An unset option follows another, so each of the two may matter only beside the other.
+        if set(active).isdisjoint(unset):
+            changes = active and [change for change in changes if change in active or change in unset]
         sets = (each for count in range(1, 4) for each in combinations(changes, count))
         return [each for each in sets if len(dict(each)) == len(each)]
 
@@ -108,12 +119,18 @@ class Replays:
         order = sorted(work.answers, key=lambda each: work.number_of(work.answers[each].step) or 0)
         return order[: order.index(name)]
 
-    def roundings(self, name: str, typed_places: int) -> Iterator[tuple[dict[str, Any], Work | None]]:
+    def forks_before(self, name: str) -> list[str]:
+        work = self.right
+        last = work.number_of(work.answers[name].step) or len(work.steps)
+        # An answer may be put down to a step before the one that finishes it.
+        return [slip for slip, step in work.forks.items() if (work.number_of(step) or 0) <= last + 1]
+
+    def roundings(self, stages: Sequence[str], typed_places: int) -> Iterator[tuple[dict[str, Any], Work | None]]:
         """Every line rounded, and then one earlier answer alone, each with a description."""
         usual = sorted({*_USUAL_PLACES, *(places for places in (typed_places, typed_places + 1) if places > 0)})
         for digits, significant in [(each, False) for each in usual] + [(each, True) for each in _USUAL_FIGURES]:
             yield {"digits": digits, "significant": significant, "stage": None}, self._rounding(digits, significant)
-        for stage in self.earlier(name):
+        for stage in stages:
             result = self.right.answers[stage]
             for digits in usual if not callable(result.given) and isinstance(result.value, list) else ():
                 ours = [[x for x in row if isinstance(x, Number)] for row in rows_of(result.value)]

@@ -1,6 +1,6 @@
 """Answers that stand for a space: bases, solution sets and eigenvectors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,6 +9,7 @@ from solver.checking.entries import ZERO, Entry, Given, Vector, settled, size
 from solver.checking.findings import Case, Finding, Rows, passed, wrong
 from solver.checking.geometry import (
     agrees,
+    first_equal,
     in_span,
     independent,
     is_rotation,
@@ -114,13 +115,13 @@ def listed_with(typed: Vector, values: Sequence[Number], count: int) -> list[lis
 
 
 def in_eigenspaces(
-    given: Given, ours: Rows, values: Sequence[Number], allowed: Sequence[Sequence[int]], unit: bool = False
+    case: Case, given: Given, ours: Rows, values: Sequence[Number], allowed: Sequence[Sequence[int]]
 ) -> Finding:
     """Each row must be an eigenvector for one of the eigenvalues that it is allowed, by their places among ours."""
     rows, length = given.rows, max(map(len, ours))
     if len(rows) > len(ours) or any(len(row) not in (0, length) for row in rows):
         return lists.wrong_shape(given, len(ours), length)
-    first = [values.index(value) for value in values]
+    first = first_equal(values)
     spaces = {k: [v for v, f in zip(ours, first, strict=True) if v and f == k] for k in set(first)}
     groups: dict[int, list[int]] = {}
     bad, meant = [], []
@@ -130,7 +131,9 @@ def in_eigenspaces(
         if row and is_zero(row) and None not in row:
             return wrong("zero_vector", marks=[(i, j) for j in range(length)], vector=i)
         home = next((k for k in choices if not row or in_span(row, spaces[k])), None)
-        meant.append(home if home is not None else min(choices, key=lambda k: _gap(row, spaces[k]), default=None))
+        if row and home is None and not case.explain:
+            return wrong("")
+        meant.append(home if home is not None else _likeliest(row, {k: spaces[k] for k in choices}))
         if row and home is None:
             bad.append(i)
         elif row and home is not None:
@@ -149,7 +152,7 @@ def in_eigenspaces(
             return Finding("unsure", "untested")
         if finding := _dependence(vectors, places):
             return finding
-        if unit and not is_rotation([settled(given).rows[i] for i in places], spaces[k]):
+        if case.context.get("orthogonal") and not is_rotation([settled(given).rows[i] for i in places], spaces[k]):
             return wrong("not_orthonormal", marks=[(i, j) for i in places for j in range(length)], group=places)
     short = [(len(places), k) for k, places in groups.items() if len(places) < len(spaces[k])]
     checked, total = sum(map(len, groups.values())), sum(map(bool, ours))
@@ -162,18 +165,21 @@ def in_eigenspaces(
     return finding if checked < total else passed(None, len(list(given.entries())), total * length, "entries")
 
 
-def _gap(row: Vector, basis: Rows) -> Fraction:
-    return sum((size(x - e.value) for e, x in zip(row, nearest_in(row, basis), strict=True) if e), ZERO)
+def _likeliest(row: Vector, spaces: Mapping[int, Rows]) -> int | None:
+    def gap(k: int) -> Fraction:
+        return sum((size(x - e.value) for e, x in zip(row, nearest_in(row, spaces[k]), strict=True) if e), ZERO)
+
+    return min(spaces, key=gap) if len(spaces) > 1 else next(iter(spaces), None)
 
 
 def eigenvectors(case: Case) -> Finding:
     given, ours, values, listed = case.given, case.ours, case.context["eigenvalues"], case.spectrum()
     typed = list(listed.given.rows[0]) if listed and listed.typed else []
-    finding = in_eigenspaces(given, ours, values, listed_with(typed, values, len(given.rows)))
+    finding = in_eigenspaces(case, given, ours, values, listed_with(typed, values, len(given.rows)))
     if not finding.passes and len(given.rows) == sum(map(bool, ours)) < len(typed) == len(ours):
         # The key leaves no gap where a defective eigenvalue has no more vectors.
         kept = [entry for entry, k in zip(typed, lists.pairing(typed, values), strict=True) if ours[k]]
-        finding = in_eigenspaces(given, ours, values, listed_with(kept, values, len(kept)))
+        finding = in_eigenspaces(case, given, ours, values, listed_with(kept, values, len(kept)))
     return wrong("part_of_eigenspace", **finding.facts) if finding.passes and "found" in finding.facts else finding
 
 
@@ -184,4 +190,4 @@ def directions(case: Case) -> Finding:
     if listed and listed.typed and lists.spectrum(listed).passes:
         for places, entry in zip(allowed, listed.given.rows[0], strict=False):
             places += [k for k, value in enumerate(values) if entry and entry.admits(value)]
-    return in_eigenspaces(case.given, case.ours, values, allowed)
+    return in_eigenspaces(case, case.given, case.ours, values, allowed)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -39,8 +38,10 @@ def series(items: Sequence[Any], start: int = 0) -> str:
 
 def style_beside(given: Given, style: Style) -> Style:
     """With enough digits to show where the key goes astray."""
-    places = (-numbers.exponent(entry.reach[0]) for entry in given.entries() if entry.reach[0])
-    return replace(style, digits=min(max(style.digits, *places, 0), 2 * limits.DIGITS))
+    places = [-numbers.exponent(entry.reach[0]) for entry in given.entries() if entry.reach[0] and not entry.whole]
+    if not places:
+        return style
+    return Style(min(max(style.digits, *places), 2 * limits.DIGITS), "decimal")
 
 
 def _shown(x: Any, style: Style) -> str:

@@ -1,0 +1,137 @@
+"""What must hold of the keys of every kind."""
+
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+
+from solver import kinds
+from solver.checking import own_key
+from solver.checking.compare import compare
+from solver.checking.findings import Case
+from solver.checking.reading import read
+from solver.checking.replays import Replays
+from solver.checking.report import VERDICTS, mark
+from solver.core.kind import Compare
+from solver.inputs.toml import parse_toml, write_toml
+from solver.solution import Solution
+from tests.checking.freedoms import nudged, places_of, typed, varied
+from tests.corpus import sources
+
+FREE = (Compare.EIGENVECTORS, Compare.DIRECTIONS, Compare.SPAN, Compare.SOLUTION, Compare.DIAGONALIZATION)
+
+
+@cache
+def problems(kind):
+    """Its generated problems and its examples, but for those with large files."""
+    loaded = [load() for name, (its, load) in sources().items() if its == kind and "corner" not in name]
+    return [Replays(problem) for problem in loaded if not problem.data_files]
+
+
+def varied_key(random, replays):
+    return {name: typed(value, random.choice([4, 6])) for name, value in varied(random, replays.right).items()}
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_our_own_key_is_right_once_saved(kind):
+    for replays in problems(kind):
+        key = own_key(Solution(replays.right, replays.problem.style))
+        report = mark(replays, parse_toml(write_toml(key)), complete=True)
+        assert report.ok, report
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_every_freedom_is_allowed(kind):
+    for seed, replays in enumerate(problems(kind)):
+        report = mark(replays, key := varied_key(Random(seed), replays))
+        assert report.ok, (key, report)
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_a_changed_entry_is_not_right(kind):
+    declared = kinds.find(kind).answers
+    for seed, replays in enumerate(problems(kind)):
+        random, work = Random(seed), replays.right
+        key = varied_key(random, replays)
+        given = {name: read(value, declared[name].compare, work.answers[name].value) for name, value in key.items()}
+        for name in key:
+            how, ours = declared[name].compare, work.answers[name]
+            free = how in FREE and name != "d" and ours.context.get("null_space") != []
+            # Only the changes that leave the valid vectors behind count where the scale or the basis is free.
+            for place in random.sample(places := places_of(key[name]), min(2, len(places))):
+                changed = nudged(key[name], place, random.choice([2, -2, 7]))
+                finding = compare(Case(name, given | {name: read(changed, how, ours.value)}, work))
+                assert not finding.passes or (free and still_valid(changed, place, name, how, work)), (name, changed)
+
+
+def still_valid(value, place, name, how, work):
+    """By NumPy: the changed vector is as near to a valid one as rounding each entry could leave it."""
+    ours = work.answers[name]
+    if how is Compare.DIAGONALIZATION:
+        vector, valid = [row[place[1]] for row in value], list(zip(*ours.value, strict=True))
+        values = [row[k] for k, row in enumerate(work.answers["d"].value)]
+    elif how is Compare.SOLUTION:
+        vector, valid, values = value, ours.context["null_space"], [0] * len(ours.context["null_space"])
+    else:
+        vector, valid, values = value[place[0]], ours.value, ours.context.get("eigenvalues", [0] * len(ours.value))
+    entries = read(vector, Compare.ENTRIES, [0]).rows[0]
+    target = np.array([complex(entry.value) for entry in entries])
+    target -= [complex(x) for x in ours.value] if how is Compare.SOLUTION else 0
+    reach = np.array([float(sum(entry.reach)) for entry in entries])
+    for each in values:
+        basis = np.array([list(map(complex, v)) for v, own in zip(valid, values, strict=True) if v and own == each]).T
+        scaled = basis / reach[:, None]
+        if np.linalg.norm(scaled @ np.linalg.lstsq(scaled, target / reach)[0] - target / reach) <= len(reach) ** 0.5:
+            return True
+    return False
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_every_typical_error_is_recognised(kind):
+    harmful, recognised = set(), set()
+    for replays in problems(kind):
+        for slip in set(replays.right.forks) - recognised:
+            if (work := replays.slipping(frozenset([slip]))) is not None:
+                names = [name for name in kinds.find(kind).answers if name in replays.right.answers]
+                report = mark(replays, own_key(Solution(work, replays.problem.style), names))
+                harmful |= {slip} if any(each.verdict == "wrong" for each in report.values()) else set()
+                recognised |= {slip} & {name for each in report.values() for name in each.slips}
+    assert recognised == harmful != set()
+
+
+PIECES = [
+    *"0123456789.,;/*^+-()[]{}%|ie tx\n",
+    "sqrt",
+    "pi",
+    "\\frac",
+    "none",
+    "inf",
+    "√",
+    "9^9^9",
+    "1e999",
+    "1/0",
+    "é",
+]
+
+
+def junk(random, depth=0):
+    if depth < 3 and random.random() < 0.4:
+        return [junk(random, depth + 1) for _ in range(random.randint(0, 3))]
+    if random.random() < 0.5:
+        return random.choice([0, 1, "2", 2.5, "", "t", True, None, {}, float("nan"), float("inf"), "1 2", "1 0; 0 1"])
+    return "".join(random.choices(PIECES, k=random.randint(1, 6)))
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_junk_gets_a_verdict(kind):
+    random, replays = Random(kind), problems(kind)[-1]
+    for _ in range(20):
+        key = {name: junk(random) for name in kinds.find(kind).answers if name in replays.right.answers}
+        assert all(each.verdict in VERDICTS and each.side_by_side() for each in mark(replays, key).values())
+
+
+def test_typed_text_is_never_run(tmp_path):
+    code = f"__import__('pathlib').Path({str(tmp_path / 'made')!r}).touch()"
+    report = mark(problems("linear-system")[0], {"solution": [code], "null_space": code})
+    assert {each.verdict for each in report.values()} == {"unreadable"} and not list(tmp_path.iterdir())
