@@ -15,7 +15,7 @@ from solver.publish.lms.question import Pool, Question, macros, placed
 
 FILE = "canvas.zip"
 _FILES = "%24IMS-CC-FILEBASE%24/figures"
-_MORE_PLACES = 3
+_MORE_PLACES = 2
 
 
 def spellings(x: Number, places: int) -> list[str]:
@@ -25,25 +25,22 @@ def spellings(x: Number, places: int) -> list[str]:
         scaled = numbers.round_scaled(x, kept)
         tie = isinstance(x, Fraction) and (x * 10**kept).denominator == 2
         for each in (scaled, scaled - (1 if x > 0 else -1)) if tie else (scaled,):
-            text = decimal_text(each, kept)
-            bare = text.rstrip("0").rstrip(".") if kept else text
-            found += [bare, *(text[:end] for end in range(len(bare) + 1, len(text) + 1) if kept == places)]
-            found += [text] if text == bare or kept == places else []
-    found += [text.replace("0.", ".", 1) for text in found if text.lstrip("-").startswith("0.") and text[-1] != "."]
-    if isinstance(x, Fraction) and 1 < x.denominator < 1000:
+            # 2.5 is also 2.50 and 2.500.
+            found += [decimal_text(each // 10**cut, kept - cut) for cut in range(kept, -1, -1) if each % 10**cut == 0]
+    found += [text.replace("0.", ".", 1) for text in found if text.lstrip("-").startswith("0.")]
+    if isinstance(x, Fraction) and x.denominator < 1000:
         found.append(str(x))
-    return list(dict.fromkeys(text for text in found if text[-1] != "."))
+    return list(dict.fromkeys(found))
 
 
 def item(question: Question, name: str, ident: str, marks: float | None) -> bytes:
     xml, feedback, points = macros("canvas.xml"), placed(question.feedback, _FILES), 1 if marks is None else marks
-    if len(question.answers) == 1:
-        exact, margin = Fraction(question.decimal(question.answers[0], 4)), Fraction(question.tolerance)
-        bounds = [question.decimal(x, 4) for x in (exact, exact - margin, exact + margin)]
+    if len(question.boxes) == 1:
+        bounds = map(question.boxes[0].decimal, (0, -1, 1))
         text = placed(question.with_boxes(lambda *_: ""), _FILES)
         return str(xml["number"](ident, name, points, text, feedback, *bounds)).encode()
     text = placed(question.with_boxes(lambda k, _: f"[box{k}]"), _FILES)
-    blanks = [spellings(x, question.places) for x in question.answers]
+    blanks = [spellings(box.answer, box.places) for box in question.boxes]
     return str(xml["blanks"](ident, name, points, text, feedback, blanks)).encode()
 
 

@@ -13,11 +13,7 @@ def item(question: Question, name: str, ident: str, marks: float | None) -> byte
     def figures(html: str) -> dict[str, str]:
         return {file: b64encode(content).decode() for file, content in question.figures.items() if file in html}
 
-    # Moodle makes a box about as wide as its answer. Wrong answers of one length keep the boxes from giving a clue.
-    filler = "9" * (question.places + 10)
-    text = question.with_boxes(
-        lambda _, x: f"{{1:NUMERICAL:={question.decimal(x, 4)}:{question.tolerance}~%0%{filler}}}"
-    )
+    text = question.with_boxes(lambda _, box: f"{{1:NUMERICAL:={box.decimal()}:{box.tolerance}}}")
     text, feedback = placed(text, _FILES), placed(question.feedback, _FILES)
     return str(macros(FILE)["question"](name, text, figures(text), feedback, figures(feedback))).encode()
 

@@ -1,5 +1,6 @@
 """What a quiz asks of a problem. A platform only compares numbers, so each part has exactly one right answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,6 +17,9 @@ from solver.core.work import NONE, Work
 from solver.publish.answers import Standard, label, leaves, listed, standard
 
 MOST_BOXES = 150  # in one part: a 12 × 12 matrix, but not a long column of residuals
+_GUESSABLE = ("truth", "dimension", "exists")
+# What the help of an answer says of the case that there is none.
+_OTHER_CASES = re.compile(r', or "?none.*')
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,11 @@ class Part:
     def numbers(self) -> list[Number]:
         return list(leaves(self.rows))
 
+    def places(self, precision: int) -> int:
+        """The decimal places to ask for: more than `precision` if that leaves every entry without a figure."""
+        largest = max(map(abs, self.numbers))
+        return 1 - numbers.exponent(largest) if largest and largest * 10**precision < 1 else precision
+
 
 def parts_of(work: Work, asks: Sequence[str]) -> list[Part]:
     declared = kinds.find(work.id).answers
@@ -53,19 +62,20 @@ def parts_of(work: Work, asks: Sequence[str]) -> list[Part]:
         if isinstance(form.value, bool):
             yield _part(name, Standard(int(form.value), "truth"), answer.help)
         elif form.value == []:
-            yield from [_part(name, Standard(0, "dimension"))] if answer.compare is Compare.SPAN else []
+            yield from [_part(name, Standard(0, "dimension"), answer.help)] if answer.compare is Compare.SPAN else []
         elif form.rule and not (tied and form.rule.startswith("signed")) and _is_askable(form.value):
             yield _part(name, form, answer.help)
 
     found = [part for name in asks for part in parts(name)]
-    if any(part.rule not in ("truth", "dimension") for part in found):
+    if listed(work.answers[asks[0]]) == NONE:
+        found.insert(0, _part(asks[0], Standard(0, "exists")))
+    elif any(part.rule not in _GUESSABLE for part in found):
         return found
     # A yes or a no can be guessed, so ask also for the working that decides it.
-    missing = [name for name in asks if listed(work.answers[name]) == NONE]
-    found += [_part(name, Standard(0, "exists")) for name in missing[:1]]
     others = [part for name in declared if name in work.answers and name not in asks for part in parts(name)]
-    if real := [part for part in others if part.rule not in ("truth", "dimension")]:
-        return found + real[:2]
+    found += [part for part in others if part.rule not in _GUESSABLE][:2]
+    if any(part.rule not in _GUESSABLE for part in found):
+        return found
     matrix = getattr(work.facts["inputs"], "matrix", None)
     if not isinstance(matrix, Matrix):
         raise InputError("no answer of this problem is a number that a quiz can ask for", "Leave it out of the quiz.")
@@ -87,10 +97,4 @@ def _part(name: str, form: Standard, help: str = "") -> Part:
     # Every entry gets both boxes or none does, so that the boxes do not tell which entries are real.
     width = max(len(entry) for row in rows for entry in row)
     padded = [[(*entry, Fraction(0))[:width] for entry in row] for row in rows]
-    return Part(name, str(form.rule), padded, help, form.zeros)
-
-
-def places_for(parts: Sequence[Part], precision: int) -> int:
-    """The decimal places to ask for: more than `precision` if 0 would otherwise pass for a whole part."""
-    largest = [max(map(abs, part.numbers)) for part in parts]
-    return max([precision, *(1 - numbers.exponent(x) for x in largest if x and 2 * x * 10**precision < 10)])
+    return Part(name, str(form.rule), padded, _OTHER_CASES.sub("", help), form.zeros)

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from solver.core import numbers
 from solver.core.numbers import Number
 from solver.core.style import decimal_text
-from solver.publish.lms.parts import parts_of, places_for
+from solver.publish.lms.parts import parts_of
 from solver.render import templates
 from solver.render.document import Figure, Math, Prose
 from solver.render.environments import environment
@@ -28,6 +28,8 @@ from solver.render.text import printable
 from solver.solution import Solution
 
 _ROOM = 36.0  # ems
+# In ten-thousandths of the last place: a half, and a little more so that a tie may be rounded either way.
+_MARGIN = 5010
 # Escaping keeps users' text from holding either mark.
 _BOX = re.compile("<box>")
 _FIGURE = re.compile(r'<img src="([^"]+)"(.*?)>(<svg.*?</svg>)', re.DOTALL)
@@ -43,27 +45,32 @@ _STYLES = {
 
 
 @dataclass(frozen=True)
-class Question:
-    text: str
-    feedback: str
-    answers: Sequence[Number]  # one for each box of the text
+class Box:
+    """A place for one number."""
+
+    answer: Number
     places: int
-    figures: dict[str, bytes]
 
-    def with_boxes(self, box: Callable[[int, Number], str]) -> str:
-        """The text, with `box(number, answer)` at each place for an answer."""
-        boxes = iter(enumerate(self.answers, 1))
-        return _BOX.sub(lambda _: box(*next(boxes)), self.text)
-
-    def decimal(self, x: Number, extra: int = 0) -> str:
-        """`x` to the places asked for and `extra` more, without trailing zeros."""
-        text = decimal_text(numbers.round_scaled(x, self.places + extra), self.places + extra)
-        return text.rstrip("0").rstrip(".") if "." in text else text
+    def decimal(self, shift: int = 0) -> str:
+        """The answer, moved by `shift` tolerances. Its zeros stay, since Moodle sizes a box by its answer."""
+        return decimal_text(numbers.round_scaled(self.answer, self.places + 4) + shift * _MARGIN, self.places + 4)
 
     @property
     def tolerance(self) -> str:
-        """Half a unit in the last place, and a little more so that a tie may be rounded either way."""
-        return decimal_text(501, self.places + 3)
+        return decimal_text(_MARGIN, self.places + 4).rstrip("0")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    feedback: str
+    boxes: Sequence[Box]
+    figures: dict[str, bytes]
+
+    def with_boxes(self, markup: Callable[[int, Box], str]) -> str:
+        """The text, with `markup(number, box)` at each place for an answer."""
+        boxes = enumerate(self.boxes, 1)
+        return _BOX.sub(lambda _: markup(*next(boxes)), self.text)
 
 
 @dataclass(frozen=True)
@@ -75,8 +82,7 @@ class Pool:
 
 
 def question_of(solution: Solution, asked: Item, asks: Sequence[str], precision: int) -> Question:
-    parts = parts_of(solution.work, asks)
-    places, figures = places_for(parts, precision), {}
+    parts, figures = parts_of(solution.work, asks), {}
 
     def filed(figure: re.Match[str]) -> str:
         figures[figure[1]] = figure[3].encode()
@@ -89,9 +95,9 @@ def question_of(solution: Solution, asked: Item, asks: Sequence[str], precision:
         return re.sub(r' data-bookmark="[^"]*"', "", html)
 
     blocks = vars(_pages(templates.folders()).get_template("lms/question.html").module)
-    text, feedback = blocks["question"](asked, parts, places), blocks["feedback"](Item.worked(solution.written))
-    answers = [x for part in parts for x in part.numbers]
-    return Question(finished(str(text)), finished(str(feedback)), answers, places, figures)
+    text, feedback = blocks["question"](asked, parts, precision), blocks["feedback"](Item.worked(solution.written))
+    boxes = [Box(x, places) for part in parts for places in [part.places(precision)] for x in part.numbers]
+    return Question(finished(str(text)), finished(str(feedback)), boxes, figures)
 
 
 def placed(html: str, folder: str) -> str:

@@ -154,7 +154,8 @@ class _Build:
         if self.built.failures and (not something_left or (self.folder.last.get("whole") and self.folder.ours)):
             if type(self.watcher) is Watcher:
                 raise self.built.failures[0]
-            raise InputError("left as it was, because a problem failed", file=str(self.folder.path))
+            outcome = "left as it was" if self.folder.ours else "nothing was built"
+            raise InputError(f"{outcome}, because a problem failed", file=str(self.folder.path))
 
     @contextmanager
     def _attempting(self, entry: Entry) -> Iterator[None]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from solver import kinds
 from solver.core import numbers
-from solver.core.errors import InputError, SolverError, located
+from solver.core.errors import InputError, located
 from solver.core.kind import Draw, fields_of
 from solver.core.style import parts, write_exact
 from solver.core.work import Result, Work
@@ -106,8 +106,8 @@ class Candidate:
         try:
             found = self._replay(slip, _Watched(self)).answers
             return any(name not in found or self.differs(name, found[name]) for name in self.answers)
-        except (_Changed, SolverError, ArithmeticError, ValueError, LookupError, TypeError):
-            return True  # An error that derails the working does not reach the right answer either.
+        except Exception:
+            return True  # Either `_Changed`, or the error derails the working, which is a change too.
 
     @cached_property
     def fingerprint(self) -> str:
@@ -123,10 +123,10 @@ class Candidate:
         return repr([outline(listed(self.answers[name])) for name in self.asked])
 
     @cached_property
-    def size(self) -> int:
-        """The digits in the answers, as a measure of how heavy the arithmetic is."""
+    def digits(self) -> list[int]:
+        """Those of each number in the answers: a measure of how heavy the arithmetic is."""
         found = [x for name in self.asked for x in leaves(listed(self.answers[name])) if isinstance(x, numbers.Number)]
-        return sum(_digits(part) for x in found for part in parts(x))
+        return [_digits(part) for x in found for part in parts(x)]
 
 
 def _short(x: numbers.Number | float) -> str:
@@ -159,20 +159,22 @@ class Norm:
         trials, sizes = [trial for trial in trials if len(trial.work.steps) in steps], None
         # With realistic decimals a calculator does the arithmetic, whatever its size.
         if recipe.draw.nice:
-            usual = median(trial.size for trial in trials)
+            usual = median(sum(trial.digits) for trial in trials)
             sizes = usual / _SPREAD - 1, usual * _SPREAD + 1
-            trials = [trial for trial in trials if sizes[0] <= trial.size <= sizes[1]] or trials
+            trials = [trial for trial in trials if sizes[0] <= sum(trial.digits) <= sizes[1]] or trials
         shown = [list(filter(trial.shows, trial.work.forks)) for trial in trials]
-        slips = max(shown, key=len)
-        # An error hides behind a coincidence. Among decimals, only one that has hidden before is worth a replay.
-        times = {slip: sum(slip in each for each in shown) for slip in slips}
-        doubtful = [slip for slip in slips if recipe.draw.nice or times[slip] < len(shown)]
+        times = Counter(slip for each in shown for slip in each)
+        # An error that showed only once needs a freak problem. The rest are taken from one trial, so all can be had.
+        slips = max(([slip for slip in each if times[slip] > 1] for each in shown), key=len)
+        # An error hides behind a coincidence. Among long numbers, only one that has hidden before is worth a replay.
+        long = not recipe.draw.nice and all(_LONG in trial.digits for trial in trials)
+        doubtful = [slip for slip in slips if not long or times[slip] < len(shown)]
         return cls(shape, steps, sizes, tuple(sorted(doubtful, key=times.__getitem__)))
 
     def suits(self, candidate: Candidate) -> bool:
         """The quick part of the test; `is_met_by` is the rest."""
         alike = candidate.shape == self.shape and len(candidate.work.steps) in self.steps
-        return alike and (not self.sizes or self.sizes[0] <= candidate.size <= self.sizes[1])
+        return alike and (not self.sizes or self.sizes[0] <= sum(candidate.digits) <= self.sizes[1])
 
     def is_met_by(self, candidate: Candidate) -> bool:
         return self.suits(candidate) and all(map(candidate.shows, self.slips))

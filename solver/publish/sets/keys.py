@@ -11,27 +11,30 @@ from solver.core.kind import Compare
 from solver.core.lines import Calculation
 from solver.core.matrix import Matrix
 from solver.core.notation import MATRIX, TUPLE, Shape
-from solver.core.style import Style
+from solver.core.numbers import Number
+from solver.core.style import Style, write_exact
 from solver.core.terms import Literal, Symbol
 from solver.core.work import NONE
 from solver.publish.answers import label, leaves, listed
 from solver.render.document import Formula, Math, Passage, Prose
 from solver.render.phrases import as_text
 from solver.render.prose import paragraphs
+from solver.render.text import stopped
 from solver.solution import Solution
 
 _LONGEST = 40  # entries of a list, or rows of a table
+_EXACT_DIGITS = 7
 _INLINE = 8  # columns of a matrix that stands within a line
 _VECTORS = (Compare.EIGENVECTORS, Compare.DIRECTIONS, Compare.SIGNED_VECTORS, Compare.SPAN)
 
 
 def short_key(solution: Solution, asks: Sequence[str], precision: int) -> Passage:
-    style = replace(solution.style, digits=precision)
-    lines: list[Prose] = [(solution.written.title + "." * solution.written.title[-1:].isalnum(),)]
+    lines: list[Prose] = [stopped((solution.written.title,))]
     wide = []
     for name in asks:
         result, compare = solution.work.answers[name], kinds.find(solution.kind).answers[name].compare
         value = result.value[: _LONGEST + 1].tolist() if hasattr(result.value, "tolist") else listed(result)
+        style = replace(solution.style, digits=precision, numbers="exact" if _is_short(value) else "decimal")
         runs = list(_runs(value, compare, style))
         if isinstance(value, list) and compare not in _VECTORS and len(list(leaves(value[:1]))) > _INLINE:
             wide += [Formula(rf"\text{{{label(name)}: }} {run.latex}") for run in runs if isinstance(run, Math)]
@@ -40,6 +43,11 @@ def short_key(solution: Solution, asks: Sequence[str], precision: int) -> Passag
         remarks = paragraphs(f"keys/{alike}", {}, optional=True)
         lines.append((f"{label(name)}: ", *runs, *(run for remark in remarks for run in (" ", *remark))))
     return Passage(tuple(lines), tuple(wide))
+
+
+def _is_short(value: Any) -> bool:
+    written = (write_exact(x, True) for x in leaves(value) if isinstance(x, Number))
+    return all(each and sum(map(str.isdigit, each.latex)) <= _EXACT_DIGITS for each in written)
 
 
 def _runs(value: Any, compare: Compare, style: Style) -> Iterator[str | Math]:

@@ -19,7 +19,7 @@ from solver.render.formats import FORMATS, render
 from solver.render.layout import Booklet, Document, Handout, Item
 from solver.render.prose import paragraphs
 
-_CAPTIONS = {"sheets": "{}", "keys": "{}: key", "solutions": "{}: solutions"}
+_CAPTIONS = {"sheets": "{}", "keys": "Key to {}", "solutions": "Solutions to {}"}
 
 
 @dataclass(frozen=True)

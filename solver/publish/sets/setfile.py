@@ -4,11 +4,13 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from solver.catalogue import all_fields
 from solver.core import limits
-from solver.core.errors import InputError, excerpt, located
+from solver.core.errors import InputError, excerpt, located, unknown
 from solver.core.kind import choice, field, fields_of
 from solver.inputs.fields import filled, refuse_unknown
 from solver.inputs.toml import read_toml
@@ -125,4 +127,10 @@ def _entry(number: int, table: dict[str, Any], look: dict[str, Any]) -> Entry:
             raise InputError("a problem cannot have both `file` and `generate`", "Remove one of them.")
         ours = {*fields_of(Asking), "marks", "generate"}
         fields = {name: value for name, value in table.items() if name not in ours}
+        for name in fields:
+            if name in fields_of(Settings) and name != "title":
+                raise InputError(f"`{name}` belongs to the whole set", "Move it above the first [[problem]].")
+            # The problem's own fields are judged later, by what knows only those.
+            if (near := get_close_matches(name, ours, 1, 0.85)) and name not in all_fields():
+                raise unknown("field", name, near)
         return Entry(number, asking, fields, None if marks is None else float(marks), generate)

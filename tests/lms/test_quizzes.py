@@ -1,0 +1,175 @@
+"""The quiz files, read back as their platforms read them. Every number in them must be right by `solver check`."""
+
+import re
+from base64 import b64decode
+from decimal import Decimal
+from fractions import Fraction
+from html.parser import HTMLParser
+from urllib.parse import unquote
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import pytest
+
+import solver
+from solver import kinds
+from solver.core.files import bundled
+from solver.core.numbers import sqrt
+from solver.inputs.toml import write_toml
+from solver.publish.lms.canvas import spellings
+from solver.publish.lms.parts import parts_of
+
+CLOZE = re.compile(r"\{(\d*):([A-Z_]+):(.*?)\}")
+ODD = r"Zoë & % $ # _ { } \ < > ~ ^ {1:NM:=5} {#1} [box1] \(x\) $$y$$ <box> ]]> a/b"
+# What Canvas's sanitiser lets through, as far as we use it.
+TAGS = {"p", "b", "i", "br", "div", "span", "img", "figure", "figcaption", "table", "thead", "tr", "th", "td"}
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts, self.images = set(), [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.images += [dict(attributes)["src"]] if tag == "img" else []
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def quizzes(tmp_path, *problems, **top):
+    """Moodle's questions, and Canvas's quiz and archive."""
+    text = write_toml(top) + "".join(f"\n[[problem]]\n{each}" for each in problems)
+    (source := tmp_path / "set.toml").write_text(text, "utf-8")
+    solver.build(source, tmp_path / "out", formats="moodle,canvas", jobs=1)
+    with ZipFile(tmp_path / "out" / "canvas.zip") as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    listed = [file.get("href") for file in ElementTree.fromstring(files["imsmanifest.xml"]).findall(".//{*}file")]
+    assert {"imsmanifest.xml", *listed} == set(files)
+    return ElementTree.parse(tmp_path / "out" / "moodle.xml").getroot(), ElementTree.fromstring(files[listed[0]]), files
+
+
+def moodle_numbers(question):
+    return [
+        answer.removeprefix("=").split(":") for _, _, answer in CLOZE.findall(question.findtext("questiontext/text"))
+    ]
+
+
+def canvas_numbers(item):
+    blanks = item.findall(".//{*}response_lid")
+    marks = re.findall(r"\[(box\d+)\]", item.findtext("{*}presentation/{*}material/{*}mattext"))
+    assert [f"response_{mark}" for mark in marks] == [blank.get("ident") for blank in blanks]
+    accepted = [[each.text for each in blank.findall("{*}render_choice//{*}mattext")] for blank in blanks]
+    return accepted or [[item.findtext(".//{*}varequal")]]
+
+
+def verdicts(problem, typed):
+    """Put the numbers back into the shapes of their answers, and check them."""
+    work, typed, key = problem.work(), iter(typed), {}
+    for part in parts_of(work, [name for name in kinds.find(problem.kind).asks if name in work.answers]):
+        rows = [["+".join(next(typed) + unit for unit in ("", "i")[: len(x)]) for x in row] for row in part.rows]
+        rows = [[x.replace("+-", "-") for x in row] for row in rows]
+        if part.rule == "reduced":
+            assert solver.check("rref", {"rref": rows}, matrix=problem.fields["matrix"]).ok
+            continue
+        ours, first = work.answers[part.name].value, rows[0][0]
+        if part.rule in ("truth", "exists", "dimension"):
+            key[part.name] = (
+                True if float(first) == 1 else {"truth": False, "exists": "none", "dimension": []}[part.rule]
+            )
+        else:
+            key[part.name] = first if not isinstance(ours, list) else rows if isinstance(ours[0], list) else rows[0]
+    assert next(typed, None) is None
+    return {name: (verdict.verdict, verdict.why) for name, verdict in solver.check(problem, key).items()}
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_every_number_is_right(kind, tmp_path):
+    paths = sorted((bundled("problems") / kind).glob("*.toml"))
+    moodle, canvas, _ = quizzes(tmp_path, *(write_toml({"file": str(path)}) for path in paths))
+    questions, items = moodle.findall("question[@type='cloze']"), canvas.findall(".//{*}item")
+    for path, question, item in zip(paths, questions, items, strict=True):
+        numbers = moodle_numbers(question)
+        found = verdicts(solver.load(path), [value for value, _ in numbers])
+        assert {name: why for name, (verdict, why) in found.items() if verdict != "right"} == {}, path.name
+        for (value, tolerance), accepted in zip(numbers, canvas_numbers(item), strict=True):
+            assert all(abs(Fraction(each) - Fraction(value)) <= Fraction(tolerance) for each in accepted)
+        for html in (question.findtext("questiontext/text"), question.findtext("generalfeedback/text")):
+            assert Page(html).tags <= TAGS
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"kind": "eigen", "matrix": "4 1; 2 3"}, [5, 2, 1, 1, 1, -2, 1]),
+        ({"kind": "eigen", "matrix": "0 -1; 1 0"}, [0, 1, 0, -1, 1, 0, 0, -1, 1, 0, 0, 1, 1]),
+        ({"kind": "eigen", "matrix": "2 1; 0 2"}, [2, 2, 1, 0, 0]),
+        ({"kind": "diagonalize", "matrix": "4 1; 2 3"}, [1, 1, 1, -2, 5, 0, 0, 2]),
+        ({"kind": "inverse", "matrix": "2 6; 1 3"}, [0, 1, 3, 0, 0]),
+        ({"kind": "linear-system", "matrix": "1 2; 2 4", "rhs": [3, 6]}, [3, 0, 1, -0.5]),
+        ({"kind": "linear-system", "matrix": "1 2; 2 4", "rhs": [3, 7]}, [0, 1, -0.5, 1, 2, 0, 0, 0, 1]),
+        ({"kind": "pca", "covariance": "13 -12; -12 20"}, [29, 4, 0.6, -0.8, 0.8, 0.6, 29 / 33, 4 / 33]),
+        ({"kind": "pca", "covariance": "2 0; 0 2", "asks": ["eigenvalues", "loadings"]}, [2, 2]),
+    ],
+)
+def test_the_stated_order_sign_and_scale(fields, expected, tmp_path):
+    moodle, _, _ = quizzes(tmp_path, write_toml(fields))
+    found = [float(value) for value, _ in moodle_numbers(moodle.find("question[@type='cloze']"))]
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_each_student_draws_one_variant_of_each_problem(tmp_path):
+    drawn, fixed = 'kind = "inverse"\nmarks = 4\ngenerate = {}', 'kind = "determinant"\nmatrix = "1 2; 3 4"'
+    moodle, canvas, _ = quizzes(tmp_path, drawn, fixed, variants=3, title="Week 1/2")
+    assert [each.get("type") for each in moodle] == ["category", *["cloze"] * 3, "category", "cloze"]
+    assert moodle.findtext("question/category/text").startswith("$course$/top/Week 1//2/Problem 1")
+    groups = canvas.findall("{*}assessment/{*}section/{*}section")
+    assert [len(group.findall("{*}item")) for group in groups] == [3, 1]
+    assert [group.findtext(".//{*}selection_number") for group in groups] == ["1", "1"]
+    assert [float(group.findtext(".//{*}points_per_item")) for group in groups] == [4, 1]
+    assert len({item.get("ident") for item in canvas.findall(".//{*}item")}) == 4
+
+
+@pytest.mark.parametrize(("matrix", "precision", "places"), [("1/3", 2, 2), ("1/3", 5, 5), ("1/30000", 2, 6)])
+def test_the_tolerance_follows_the_places_asked_for(matrix, precision, places, tmp_path):
+    moodle, canvas, _ = quizzes(tmp_path, f'kind = "determinant"\nmatrix = [["{matrix}"]]', precision=precision)
+    question = moodle.find("question[@type='cloze']")
+    ((value, tolerance),) = moodle_numbers(question)
+    assert re.findall(r"(\d+) (?:decimal )?places", question.findtext("questiontext/text"))[-1] == str(places)
+    assert Decimal("0.5") <= Decimal(tolerance).scaleb(places) < Decimal("0.51")
+    bounds = [Decimal(canvas.findtext(f".//{{*}}{name}")) for name in ("vargte", "varlte")]
+    assert bounds == [Decimal(value) - Decimal(tolerance), Decimal(value) + Decimal(tolerance)]
+
+
+@pytest.mark.parametrize(
+    ("x", "accepted"),
+    [
+        (Fraction(0), "0 0.0 0.00 0.000 0.0000 .0 .00 .000 .0000"),
+        (Fraction(-20), "-20 -20.0 -20.00 -20.000 -20.0000"),
+        (Fraction(-1, 8), "-0.13 -0.12 -0.125 -0.1250 -.13 -.12 -.125 -.1250 -1/8"),
+        (sqrt(Fraction(2)), "1.41 1.414 1.4142"),
+    ],
+)
+def test_the_ways_to_type_a_number_in_canvas(x, accepted):
+    assert sorted(spellings(x, 2)) == sorted(accepted.split())
+
+
+def test_users_text_stays_text_and_figures_come_along(tmp_path):
+    fields = {"kind": "pca-distance", "data": [[1, 2], [2, 1], [3, 5], [6, 4]], "columns": [ODD, "y"]}
+    fields |= {"title": ODD, "heading": ODD, "question": "Is ${1:NM:=5}$ small?"}
+    moodle, canvas, files = quizzes(tmp_path, write_toml(fields), title=ODD)
+    question, item = moodle.find("question[@type='cloze']"), canvas.find(".//{*}item")
+    assert ODD in question.findtext("name/text") and canvas.find("{*}assessment").get("title") == ODD
+    assert len(moodle_numbers(question)) == len(canvas_numbers(item)) == 11
+    assert "{#" not in question.findtext("questiontext/text")
+    feedbacks = question.findtext("generalfeedback/text"), item.findtext("{*}itemfeedback//{*}mattext")
+    for html in (question.findtext("questiontext/text"), *feedbacks):
+        page = Page(html)
+        assert ODD in "".join(page.texts) and page.tags <= TAGS
+        assert not any(r"\(x\) $" in text or "$$" in text for text in page.texts)
+    attached = {f"@@PLUGINFILE@@/{file.get('name')}": file.text for file in question.findall("generalfeedback/file")}
+    images = [b64decode(attached[source]) for source in Page(feedbacks[0]).images]
+    assert images == [files[unquote(source).removeprefix("$IMS-CC-FILEBASE$/")] for source in Page(feedbacks[1]).images]
+    assert images and all(ElementTree.fromstring(image).tag.endswith("svg") for image in images)

@@ -1,0 +1,192 @@
+"""Generated problems, for every kind and option: they solve, verify, have the case asked for, and are fair."""
+
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from numpy.linalg import matrix_rank
+
+import solver
+from solver import kinds
+from solver.checking import own_key
+from solver.core.kind import fields_of
+from solver.inputs.toml import parse_toml, write_toml
+from solver.problem import Problem
+from solver.publish.sets.drawing import deal, draw_problem
+from solver.publish.sets.fairness import Recipe
+
+
+def options_of(kind):
+    """The defaults, and then each option changed in turn."""
+    yield from ({}, {"nice": False})
+    for name, field in fields_of(kinds.find(kind).draw).items():
+        counts = [2 if name == "rank" else (field.default or 5) + 1] if field.type == "count" else []
+        yield from ({name: value} for value in (*field.choices[1:], *counts))
+
+
+def floats(typed):
+    return np.vectorize(lambda x: float(Fraction(x)), otypes=[float])(typed)
+
+
+def correlations(fields):
+    return np.corrcoef(floats(fields["data"]).T)
+
+
+def widest_gap(fields):
+    """Along the first column: the largest gap as a share of the range, and the points on its emptier side."""
+    xs = np.sort(floats(fields["data"])[:, 0])
+    at = np.diff(xs).argmax() + 1
+    return (xs[at] - xs[at - 1]) / np.ptp(xs), min(at, len(xs) - at)
+
+
+def ranks(fields):
+    """Of the matrix, of the matrix beside its right-hand side, and the most that the first could be."""
+    a = floats(fields["matrix"])
+    return matrix_rank(a), matrix_rank(np.c_[a, floats(fields.get("rhs", [0] * len(a)))]), a.shape[1]
+
+
+def spectrum(fields):
+    """The eigenvalues, how many differ, and how many independent eigenvectors there are."""
+    a = floats(fields["matrix"])
+    values = np.unique(np.linalg.eigvals(a).round(3) + 0)
+    return values, len(values), sum(len(a) - matrix_rank(a - x * np.eye(len(a)), 1e-2) for x in values)
+
+
+def inflation(fields):
+    return np.diag(np.linalg.inv(correlations(fields))).max()
+
+
+def misfit(fields):
+    *x, y = floats(fields["data"]).T
+    design = np.c_[np.ones(len(y)), *x]
+    return np.abs(design @ np.linalg.lstsq(design, y)[0] - y).max()
+
+
+def suppresses(fields):
+    r = correlations(fields)
+
+    def r_squared(columns):
+        return r[-1, columns] @ np.linalg.solve(r[np.ix_(columns, columns)], r[columns, -1])
+
+    every = list(range(len(r) - 1))
+    gains = [r_squared(every) - r_squared(every[:j] + every[j + 1 :]) - r[-1, j] ** 2 for j in every]
+    return any(abs(r[-1, j]) < 0.2 and gain > 0.01 for j, gain in enumerate(gains))
+
+
+def predicting_component(fields):
+    *x, y = floats(fields["data"]).T
+    scores = np.linalg.svd(np.c_[*x] - np.mean(x, axis=1), full_matrices=False)[0]
+    return np.abs(scores.T @ y).argmax()
+
+
+def on_the_circle(fields):
+    values = np.linalg.eigvals(floats(fields["matrix"]))
+    return sorted(values[np.abs(values) > 1 - 1e-9].real.round(6))
+
+
+# What each case means, by NumPy. A name with a kind before it holds for that kind alone.
+CASES = {
+    "correlated": lambda f: "data" not in f or len(f["data"][0]) > 2 or correlations(f)[0, 1] > 0.6,
+    "negative-slope": lambda f: correlations(f)[0, 1] < -0.6,
+    "balanced": lambda f: abs(correlations(f)[0, 1]) < 0.45,
+    "two-clusters": lambda f: widest_gap(f)[0] > 0.4 and widest_gap(f)[1] == len(f["data"]) // 2,
+    "one-outlier": lambda f: widest_gap(f)[0] > 0.4 and widest_gap(f)[1] == 1,
+    "invertible": lambda f: ranks(f)[0] == len(f["matrix"]),
+    "singular": lambda f: ranks(f)[0] < len(f["matrix"]),
+    "distinct": lambda f: np.isreal(spectrum(f)[0]).all() and spectrum(f)[1] == len(f["matrix"]),
+    "repeated": lambda f: spectrum(f)[1] < spectrum(f)[2] == len(f["matrix"]),
+    "defective": lambda f: spectrum(f)[2] < len(f["matrix"]),
+    "complex": lambda f: np.iscomplex(spectrum(f)[0]).any(),
+    "irrational": lambda f: np.isreal(spectrum(f)[0]).all() and (spectrum(f)[0].real % 1 > 0).any(),
+    "symmetric": lambda f: (floats(f["matrix"]) == floats(f["matrix"]).T).all(),
+    "auto": lambda f: ranks(f)[0] == ranks(f)[1],
+    "one": lambda f: ranks(f)[0] == ranks(f)[1] == ranks(f)[2],
+    "none": lambda f: ranks(f)[0] < ranks(f)[1],
+    "many": lambda f: ranks(f)[0] == ranks(f)[1] < ranks(f)[2],
+    "unique": lambda f: ranks(f)[0] == ranks(f)[2] < ranks(f)[1],
+    "least-squares exact": lambda f: ranks(f)[0] == ranks(f)[1],
+    "rank-deficient": lambda f: ranks(f)[0] < ranks(f)[2],
+    "no-swap": lambda f: all(matrix_rank(floats(f["matrix"])[:k, :k]) == k for k in (1, 2, 3)),
+    "swap": lambda f: any(matrix_rank(floats(f["matrix"])[:k, :k]) < k for k in (1, 2)),
+    "regular": lambda f: (np.linalg.matrix_power(floats(f["matrix"]), 20) > 0).all(),
+    "absorbing": lambda f: 1 in floats(f["matrix"]).diagonal() and on_the_circle(f) == [1],
+    "periodic": lambda f: on_the_circle(f) == [-1, 1],
+    "reducible": lambda f: on_the_circle(f) == [1, 1],
+    "scattered": lambda f: misfit(f) > 0.01,
+    "regression exact": lambda f: misfit(f) < 1e-9,
+    "origin": lambda f: f["intercept"] is False,
+    "first": lambda f: predicting_component(f) == 0,
+    "last": lambda f: predicting_component(f) == len(f["data"][0]) - 2,
+    "suppressor": suppresses,
+    "suppressor none": lambda f: not suppresses(f),
+    "collinear": lambda f: inflation(f) > 5,
+    "hidden": lambda f: inflation(f) > 10 and np.abs(np.triu(correlations(f), 1)).max() < 0.8,
+    "vif exact": lambda f: matrix_rank(correlations(f), 1e-9) < len(f["data"][0]),
+    "dummies": lambda f: matrix_rank(correlations(f), 1e-9) < len(f["data"][0]) and 1 in floats(f["data"]),
+    "harmless": lambda f: inflation(f) < 2,
+}
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_every_option_gives_what_was_asked_for(kind):
+    for options in options_of(kind):
+        recipe = Recipe.of({"kind": kind}, options)
+        for seed in "ab":
+            fields = parse_toml(write_toml(recipe.problem(recipe.drawn(seed))))
+            if case := getattr(recipe.draw, "case", None):
+                assert (CASES.get(f"{kind} {case}") or CASES[case])(fields), (options, fields)
+            table = fields.get("matrix") or fields.get("data") or fields["covariance"]
+            assert len(table) == options.get("rows", options.get("size", len(table)))
+            assert len(table[0]) == options.get("columns", len(table[0]))
+            assert "rank" not in options or ranks(fields)[0] == options["rank"]
+        problem = Problem.of(fields)
+        assert solver.check(problem, own_key(problem.solve())).ok, (options, fields)
+
+
+@pytest.mark.parametrize("kind", kinds.names())
+def test_there_are_enough_for_a_large_class(kind):
+    # Two of 60 draws from 600 equally likely problems coincide about three times.
+    recipe = Recipe.of({"kind": kind}, {})
+    assert len({repr(recipe.drawn(str(seed))) for seed in range(60)}) >= 57
+
+
+def dealt(kind, count, **options):
+    recipe = Recipe.of({"kind": kind}, options)
+    return [Problem.of(recipe.problem(each.fields)) for each in deal(recipe, list(map(str, range(count))))]
+
+
+def test_a_class_of_300_has_300_answers_of_like_size():
+    found = [round(np.linalg.det(floats(problem.fields["matrix"]))) for problem in dealt("determinant", 300)]
+    assert len(set(found)) == 300 and 0 not in found
+    assert max(map(abs, found)) < 1000
+
+
+def test_answers_are_shared_evenly_where_there_are_few():
+    problems = dealt("rref", 40, rows=2, columns=2, rank=1)
+    assert len({str(problem.fields) for problem in problems}) == 40
+    shared = Counter(str(problem.solve().answers["rref"]) for problem in problems)
+    assert max(shared.values()) <= 2 * 40 / len(shared) < 40 / 2 and len(shared) < 40
+
+
+@pytest.mark.parametrize(
+    ("kind", "nice"), [("inverse", True), ("eigen", False), ("pca-distance", True), ("pca", False)]
+)
+def test_every_typical_error_changes_an_answer(kind, nice):
+    def values(work):
+        return {name: result.value for name, result in work.answers.items()}
+
+    problems = dealt(kind, 5, nice=nice)
+    works = [problem.work() for problem in problems]
+    assert np.ptp([len(work.steps) for work in works]) <= 1
+    for problem, work in zip(problems, works, strict=True):
+        for slip in work.forks:
+            with suppress(TypeError):  # the error led to complex variances
+                assert values(problem.work(frozenset([slip]))) != values(work), slip
+
+
+def test_one_problem_by_its_seed():
+    first = draw_problem("inverse", {"size": 2}, 1)
+    assert first == draw_problem("inverse", {"size": "2", "nice": True}, "1") != draw_problem("inverse", {"size": 2}, 2)
+    assert solver.solve(**first).answers["inverse"] != "none"
