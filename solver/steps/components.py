@@ -48,7 +48,9 @@ class Components:
             step.cross_check(zeros, lambda: v.T @ v - np.eye(len(values)), scale=1)
         forks = step.aside("components")
         if forks.slipped("eigenvectors_from_rows"):
-            basis = basis.T
+            # With our signs the rows may equal the columns. The error shows with the other sign of the last vector.
+            signs = Matrix.diagonal([1] * (len(values) - 1) + [-1 if basis == basis.T else 1])
+            basis = (basis @ signs).T
         columns = forks.slip("mismatched_order", right=basis.columns, wrong=basis.columns[::-1])
         step.answer("eigenvectors", columns, eigenvalues=[value.number for value in values], matrix=cloud.matrix.matrix)
         step.answer("component_sd", lambda: [sqrt(value) for value in values])
