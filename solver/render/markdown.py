@@ -88,19 +88,19 @@ def _paragraph(source: Markup) -> Markup:
 
 def _inline(latex: str) -> str:
     share = re.fullmatch(r"(.*\d)(?:\\,)?\\%", latex)
-    maths = portable_maths(share[1] if share else latex)
+    maths = _maths(share[1] if share else latex)
     return f"${maths}${'%' if share else ''}" if maths else ""
 
 
 def _formulas(latex: str) -> list[Markup]:
-    first, *rest = map(portable_maths, fit(latex, _ROOM, rough_width))
+    first, *rest = map(_maths, fit(latex, _ROOM, rough_width))
     source = r"\begin{aligned} & " + r" \\ & \quad ".join([first, *rest]) + r" \end{aligned}" if rest else first
     # GitHub keeps a double backslash only at the end of a line.
     rows = [row.strip() for row in source.split(r"\\")]
     return [Markup(" \\\\\n".join("{}" + row if _LIST_ITEM.match(row) else row for row in rows))]
 
 
-def portable_maths(latex: str) -> str:
+def _maths(latex: str) -> str:
     return _LOOSE_UNDERSCORE.sub(" _ ", rewritten(latex, _symbol, _text)).replace("](", "] (").strip()
 
 

@@ -169,6 +169,7 @@ def test_users_text_stays_text_and_figures_come_along(tmp_path):
         page = Page(html)
         assert ODD in "".join(page.texts) and page.tags <= TAGS
         assert not any(r"\(x\) $" in text or "$$" in text for text in page.texts)
+    assert all(r"\%\)" in html for html in feedbacks)
     attached = {f"@@PLUGINFILE@@/{file.get('name')}": file.text for file in question.findall("generalfeedback/file")}
     images = [b64decode(attached[source]) for source in Page(feedbacks[0]).images]
     assert images == [files[unquote(source).removeprefix("$IMS-CC-FILEBASE$/")] for source in Page(feedbacks[1]).images]

@@ -190,3 +190,8 @@ def test_one_problem_by_its_seed():
     first = draw_problem("inverse", {"size": 2}, 1)
     assert first == draw_problem("inverse", {"size": "2", "nice": True}, "1") != draw_problem("inverse", {"size": 2}, 2)
     assert solver.solve(**first).answers["inverse"] != "none"
+
+
+def test_a_narrow_case_still_has_enough_for_a_class():
+    recipe = Recipe.of({"kind": "markov"}, {"case": "reducible"})
+    assert len({repr(recipe.drawn(str(seed))) for seed in range(200)}) > 150

@@ -44,8 +44,9 @@ class Part:
 
     def places(self, precision: int) -> int:
         """The decimal places to ask for: more than `precision` if that leaves every entry without a figure."""
-        largest = max(map(abs, self.numbers))
-        return 1 - numbers.exponent(largest) if largest and largest * 10**precision < 1 else precision
+        if any(abs(numbers.round_scaled(x, precision + 1)) >= 10 for x in self.numbers) or not any(self.numbers):
+            return precision
+        return 1 - max(numbers.exponent(x) for x in self.numbers if x)
 
 
 def parts_of(work: Work, asks: Sequence[str]) -> list[Part]:

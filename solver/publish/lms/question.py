@@ -20,9 +20,9 @@ from solver.render.figures.plot import draw
 from solver.render.figures.svg import to_svg
 from solver.render.html import page_environment
 from solver.render.layout import Item
-from solver.render.markdown import portable_maths
 from solver.render.mathml import fit
 from solver.render.rough_width import rough_width
+from solver.render.sources import rewritten
 from solver.render.tables import whole
 from solver.render.text import printable
 from solver.solution import Solution
@@ -107,7 +107,7 @@ def placed(html: str, folder: str) -> str:
 
 def macros(name: str) -> dict[str, Any]:
     """The macros of an XML template."""
-    return vars(_xml(templates.folders()).get_template(f"lms/{name}").module)
+    return dict(vars(_xml(templates.folders()).get_template(f"lms/{name}").module))
 
 
 @cache
@@ -122,7 +122,8 @@ def _pages(folders: templates.Folders) -> Any:
 
 
 def _maths(latex: str) -> str:
-    return rf"\({_CLOZE.sub('{ ', str(escape(portable_maths(latex))))}\)"
+    portable = rewritten(latex, lambda token: r"\boldsymbol" if token == r"\bm" else token, str)
+    return rf"\({_CLOZE.sub('{ ', str(escape(portable)))}\)"
 
 
 def _text(text: str) -> str:
@@ -134,8 +135,10 @@ def _prose(prose: Prose) -> Markup:
 
 
 def _formula(latex: str) -> Markup:
-    lines = "<br>".join(_maths(rf"\displaystyle {line}") for line in fit(latex, _ROOM, rough_width))
-    return Markup(f'<div style="margin: 0.5em 0; padding: 0.2em 0 0.2em 1.5em; overflow-x: auto">{lines}</div>')
+    lines = (_maths(rf"\displaystyle {line}") for line in fit(latex, _ROOM, rough_width))
+    return Markup(
+        "".join(f'<div style="padding: 0.4em 0 0.4em 1.5em; overflow-x: auto">{line}</div>' for line in lines)
+    )
 
 
 def _figure(figure: Figure) -> Markup:

@@ -54,11 +54,12 @@ def deal(
 ) -> list[Drawn]:
     """A problem for each stream. Those that had a draw `earlier` choose first, and start from that draw."""
     _refuse_too_many(recipe, len(streams))
-    earlier, norm = earlier or {}, Norm.of(recipe)
+    jobs = jobs if len(streams) > _FEW else 1
+    earlier, norm = earlier or {}, Norm.of(recipe, jobs)
     starts = [(name, earlier.get(name, 0)) for name in sorted(streams, key=lambda name: name not in earlier)]
     dealer, dealt = _Dealer(recipe, norm, len(streams)), {}
     # First choices do not depend on each other, so workers find them, and only a clash is settled here.
-    with closing(mapped(partial(_first_choice, recipe, norm), starts, jobs if len(starts) > _FEW else 1)) as choices:
+    with closing(mapped(partial(_first_choice, recipe, norm), starts, 1 if norm.trusted else jobs)) as choices:
         for (name, _), choice in zip(starts, choices, strict=True):
             dealt[name] = dealer.settle(name, choice, name in earlier)
             advance()
@@ -79,6 +80,8 @@ def _first_choice(recipe: Recipe, norm: Norm, start: tuple[str, int]) -> Drawn:
     name, first = start
     for attempt in range(first, first + _ATTEMPTS):
         fields = recipe.drawn(f"{name} {attempt}")
+        if norm.trusted:
+            return Drawn(fields, attempt, digest(repr(fields).encode()))
         candidate = Candidate(recipe.problem(fields))
         if norm.is_met_by(candidate):
             return Drawn(fields, attempt, digest(candidate.fingerprint.encode()))

@@ -1,12 +1,12 @@
-"""Whether a drawn problem is as good as its fellows: of the same shape, about as long, and as quick to show an error."""
+"""Whether a drawn problem is like its fellows: of the same shape, about as long, and as quick to show an error."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
-from statistics import median
-from typing import Any
+from statistics import median_low
+from typing import Any, NamedTuple
 
 from solver import kinds
 from solver.core import numbers
@@ -17,6 +17,7 @@ from solver.core.work import Result, Work
 from solver.inputs.fields import filled, refuse_unknown
 from solver.problem import Problem
 from solver.publish.answers import leaves, listed, standard
+from solver.publish.sets.workers import mapped
 
 _TRIALS = 12
 _SPREAD = 1.4  # the digits in a variant may differ from the usual count by this factor
@@ -139,6 +140,18 @@ def _digits(x: numbers.Number) -> int:
     return min(sum(map(str.isdigit, written.latex)), _LONG) if written else _LONG
 
 
+class _Trial(NamedTuple):
+    shape: str
+    steps: int
+    digits: list[int]
+    shown: list[str]  # the typical errors that change an answer
+
+
+def _trial(recipe: Recipe, k: int) -> _Trial:
+    tried = Candidate(recipe.problem(recipe.drawn(f"trial {k}")))
+    return _Trial(tried.shape, len(tried.work.steps), tried.digits, list(filter(tried.shows, tried.work.forks)))
+
+
 @dataclass(frozen=True)
 class Norm:
     """What is usual for a recipe, found from trial draws that depend on no set's seed."""
@@ -147,29 +160,29 @@ class Norm:
     steps: frozenset[int]  # one count of steps, or two in a row
     sizes: tuple[float, float] | None
     slips: tuple[str, ...]  # those to try on every candidate
+    trusted: bool  # no candidate need be tried at all
 
     @classmethod
-    def of(cls, recipe: Recipe) -> "Norm":
-        trials = [Candidate(recipe.problem(recipe.drawn(f"trial {k}"))) for k in range(_TRIALS)]
+    def of(cls, recipe: Recipe, jobs: int = 1) -> "Norm":
+        trials = list(mapped(partial(_trial, recipe), range(_TRIALS), jobs))
         shape = Counter(trial.shape for trial in trials).most_common(1)[0][0]
-        trials = [trial for trial in trials if trial.shape == shape]
-        counts = Counter(len(trial.work.steps) for trial in trials)
+        counts = Counter(trial.steps for trial in trials if trial.shape == shape)
         fewest = max(counts, key=lambda count: counts[count] + counts[count + 1])
         steps = frozenset(counts.keys() & {fewest, fewest + 1})
-        trials, sizes = [trial for trial in trials if len(trial.work.steps) in steps], None
+        trials, sizes = [trial for trial in trials if trial.shape == shape and trial.steps in steps], None
         # With realistic decimals a calculator does the arithmetic, whatever its size.
         if recipe.draw.nice:
-            usual = median(sum(trial.digits) for trial in trials)
+            usual = median_low(sum(trial.digits) for trial in trials)
             sizes = usual / _SPREAD - 1, usual * _SPREAD + 1
-            trials = [trial for trial in trials if sizes[0] <= sum(trial.digits) <= sizes[1]] or trials
-        shown = [list(filter(trial.shows, trial.work.forks)) for trial in trials]
-        times = Counter(slip for each in shown for slip in each)
+            trials = [trial for trial in trials if sizes[0] <= sum(trial.digits) <= sizes[1]]
+        times = Counter(slip for trial in trials for slip in trial.shown)
         # An error that showed only once needs a freak problem. The rest are taken from one trial, so all can be had.
-        slips = max(([slip for slip in each if times[slip] > 1] for each in shown), key=len)
-        # An error hides behind a coincidence. Among long numbers, only one that has hidden before is worth a replay.
+        slips = max(([slip for slip in trial.shown if times[slip] > 1] for trial in trials), key=len)
+        # Hidden errors, degenerate cases and equal answers are coincidences, which are rare among long numbers.
+        # There, only what went wrong in a trial is worth the time that it takes to look for.
         long = not recipe.draw.nice and all(_LONG in trial.digits for trial in trials)
-        doubtful = [slip for slip in slips if not long or times[slip] < len(shown)]
-        return cls(shape, steps, sizes, tuple(sorted(doubtful, key=times.__getitem__)))
+        doubtful = sorted((slip for slip in slips if not long or times[slip] < len(trials)), key=times.__getitem__)
+        return cls(shape, steps, sizes, tuple(doubtful), long and not doubtful and len(trials) == _TRIALS)
 
     def suits(self, candidate: Candidate) -> bool:
         """The quick part of the test; `is_met_by` is the rest."""

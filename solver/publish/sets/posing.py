@@ -1,6 +1,6 @@
 """One problem of a set, solved and made ready for every part of a build."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from solver import kinds
 from solver.checking import own_key
 from solver.core.errors import InputError, unknown
+from solver.inputs.fields import has_decimals
 from solver.inputs.toml import write_toml
 from solver.problem import Problem
 from solver.publish.lms.question import Question, question_of
@@ -52,7 +53,10 @@ def pose(entry: Entry, problem: Problem, wanted: Collection[str]) -> Posed:
     question = question_of(solution, replace(asked, blank_steps=0), asks, precision) if QUIZ in wanted else None
 
     data = {f"data-{entry.number}/{path.name}": path for path in problem.data_files}
-    fields: Mapping[str, Any] = {**problem.fields, **{"data": name for name in data}, "key": own_key(solution)}  # noqa: B035
+    # Realistic decimals have no exact answers worth the time that it takes to spell them.
+    if entry.generate is not None and has_decimals(problem.fields.get("data")):
+        solution = replace(solution, style=replace(solution.style, numbers="decimal"))
+    fields = {**problem.fields, "key": own_key(solution)} | ({"data": next(iter(data))} if data else {})
     abridged = bool(solution.work.question.facts.get("cut"))
     return Posed(items, question, precision, write_toml(fields).encode(), data, abridged)
 

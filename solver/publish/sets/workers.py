@@ -37,7 +37,7 @@ def _serve(function: Callable[[Any], Any], pipe: Connection, other_end: Connecti
         while True:
             task = pipe.recv()
             try:
-                outcome = function(task), None
+                outcome: tuple[Any, Exception | None] = function(task), None
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 outcome = None, error
@@ -61,7 +61,7 @@ def _start(function: Callable[[Any], Any]) -> tuple[Connection, Any]:
 
 def mapped(
     function: Callable[[T], R], tasks: Sequence[T], jobs: int, note: Callable[[str], None] = lambda _: None
-) -> Generator[R]:
+) -> Generator[R, None, None]:
     """`map`, on up to `jobs` processes. Closing the generator ends them."""
     jobs = min(jobs, len(tasks))
     if jobs < 2 or multiprocessing.current_process().daemon:
