@@ -65,7 +65,8 @@ def chain(random: Random, draw: ChainDraw) -> Matrix:
         raise InputError(
             "two states that both trap the chain leave it nothing to do", "Ask for size = 3.", field="size"
         )
-    whole = 10 if draw.nice and draw.size <= 5 else 100
+    # With one state that is no trap, tenths give too few chains for a class.
+    whole = 100 if not draw.nice or draw.size > 5 else 20 if (draw.case, draw.size) == ("reducible", 3) else 10
     fussy = draw.nice and draw.size <= 3 and draw.case != "reducible"
     for _ in range(_TRIES):
         columns, order = _columns(random, draw, whole), random.sample(range(draw.size), draw.size)
