@@ -102,7 +102,8 @@ class _Inquiry:
         sound = [name for name, each in self.found.items() if each.verdict == "right"]
         ranked = sorted(suits, key=lambda options: (not stated.isdisjoint(dict(options)), -len(suits[options])))
         for name in names:
-            if (options := next((each for each in ranked if name in suits[each]), None)) is None:
+            options = next((each for each in ranked if name in suits[each]), ())
+            if not options:
                 continue
             if overruled := sorted(stated.intersection(dict(options))):
                 self.found[name].remark("stated", options=options, stated=overruled)
@@ -128,6 +129,13 @@ class _Inquiry:
                 return [pair]
         pairs = ((slip, other) for slip in forks for other in undone if other != slip)
         return next(([(slip, other)] for slip, other in pairs if fits(name, undone[other], forks[slip])), [])
+
+    def nearly_slips(self, name: str) -> list[tuple[str, ...]]:
+        """Typical errors that reproduce the answer but for careless last digits."""
+        key, replays = {**self.key, name: entries.within_a_unit(self.key[name])}, self.replays
+        if fits(name, key, replays.right):
+            return []
+        return [(s,) for s in replays.forks_before(name) if fits(name, key, replays.slipping(frozenset([s])))]
 
     def follows(self, name: str, verdicts: Sequence[str]) -> list[str]:
         """The earlier answers of the key that lead to this one, if they are used as typed."""
@@ -199,6 +207,8 @@ def diagnose(replays: Replays, key: Key) -> dict[str, Diagnosis]:
         diagnosis.slips = inquiry.slips(name)
         if not (diagnosis.slips or diagnosis.remarks) and inquiry.rounding(name):
             diagnosis.verdict = "rounding"
+        elif not diagnosis.slips:
+            diagnosis.slips = inquiry.nearly_slips(name)
     if names := still_wrong():
         inquiry.trace_back(names)
     return found

@@ -128,6 +128,10 @@ def cut_off(given: Given) -> Given:
     return settled(given).map(widened)
 
 
+def within_a_unit(given: Given) -> Given:
+    return given.map(lambda e: e if e.whole else replace(e, reach=(2 * e.reach[0], 2 * e.reach[1])))
+
+
 def _widened(given: Given, of_largest: Fraction, of_each: Fraction = ZERO) -> Given:
     floor = of_largest * max((size(entry.value) for entry in given.entries()), default=ZERO)
 

@@ -69,6 +69,9 @@ class Uncertain:
 
         return Uncertain([list(map(conjugate, column)) for column in transpose(self.rows)])
 
+    def take(self, rows: Sequence[int]) -> Uncertain:
+        return Uncertain([self.rows[i] for i in rows])
+
     def upper(self) -> Uncertain:
         return Uncertain([[x if j >= i else Form(acb(0)) for j, x in enumerate(r)] for i, r in enumerate(self.rows)])
 

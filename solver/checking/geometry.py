@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from operator import neg
 from typing import Any
 
@@ -12,14 +13,14 @@ from solver.core import numbers
 from solver.core.matrix import Matrix
 from solver.core.numbers import Number
 
-_FLOAT_ERROR = Fraction(1, 10**12)
+_FLOAT_ERROR = 1e-12
 
 
 def agrees(entry: Any, x: Any) -> bool:
     """A blank agrees with anything, and what is infinite may be called undefined."""
     if isinstance(entry, Entry) and isinstance(x, float) and abs(x) < float("inf"):
         # A long table holds floats, whose last digits are no evidence against a key.
-        return size(entry.value - Fraction(x)) <= entry.reach[0] + _FLOAT_ERROR * max(1, abs(Fraction(x)))
+        return size(entry.value - Fraction(x)) <= entry.reach[0] + Fraction(_FLOAT_ERROR * max(1, abs(x)))
     if isinstance(entry, Entry):
         return not isinstance(x, str | float) and entry.admits(x)
     return entry is None or entry == x or x == float("inf")
@@ -71,9 +72,11 @@ def inner(right: Sequence[Any], vector: Vector) -> Number:
     return sum((numbers.conjugate(_quick(x)) * _quick(entry.value) for x, entry in pairs if entry), ZERO)
 
 
-def _normals(basis: Rows, places: Sequence[int]) -> Rows:
-    """Equations whose solutions are the span, in these coordinates."""
-    return [normal.entries for normal in _matrix(basis or [[ZERO] * (places[-1] + 1)], places).null_space()]
+@lru_cache(maxsize=8)
+def _echelon(basis: Matrix) -> tuple[Rows, Sequence[int]]:
+    """A member of the span is these columns, weighted by its own entries at the pivots."""
+    reduced, pivots = basis.rref()
+    return [column[: len(pivots)] for column in reduced.columns], pivots
 
 
 def in_span(vector: Vector, basis: Rows) -> bool:
@@ -81,13 +84,16 @@ def in_span(vector: Vector, basis: Rows) -> bool:
     if any(all(map(agrees, firm, each)) or all(map(agrees, firm, map(neg, each))) for each in basis):
         return True
     places = _given(vector)
-    return can_vanish(lambda n, v: [n @ v], _normals(basis, places), [[vector[j]] for j in places])
+    if not any(row[j] for row in basis for j in places):
+        return is_zero(vector)
+    columns, pivots = _echelon(_matrix(basis, places))
+    return can_vanish(lambda b, v: [b @ v.take(pivots) - v], columns, [[vector[j]] for j in places])
 
 
 def is_tested(vector: Vector, basis: Rows) -> bool:
     """Whether enough entries are given for membership to mean something."""
     places = _given(vector)
-    return len(places) == len(vector) or bool(places and _normals(basis, places))
+    return len(places) == len(vector) or _matrix(basis, places).rank() < len(places)
 
 
 def independent(vectors: Sequence[Vector], as_typed: bool = False) -> bool:
@@ -111,13 +117,14 @@ def is_rotation(vectors: Sequence[Vector], basis: Rows) -> bool:
     if not places or (gram := (ours.H @ ours).inverse()) is None:
         return False
     typed = transpose([[vector[j] for j in places] for vector in vectors])
+    columns, pivots = _echelon(_matrix(basis, places))
     return can_vanish(
-        lambda n, x, t: [n @ t, (x @ t).orthonormal()], _normals(basis, places), (gram @ ours.H).rows, typed
+        lambda b, x, t: [b @ t.take(pivots) - t, (x @ t).orthonormal()], columns, (gram @ ours.H).rows, typed
     )
 
 
 def _is_unit(vector: Sequence[Any]) -> bool:
-    return abs(sum(size(value_of(x)) ** 2 for x in vector if x) - 1) < Fraction(1, 50)
+    return 0.98 < sum((size(value_of(x)) ** 2 for x in vector if x), ZERO) < 1.02
 
 
 def nearest_in(vector: Vector, basis: Rows, origin: Sequence[Number] | None = None) -> list[Number]:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from solver.checking.entries import Given, Vector, settled, size, transpose
+from solver.checking.entries import Given, Vector, all_real, settled, size, transpose
 from solver.checking.findings import Case, Finding, Rows, depth_of, passed, wrong
 from solver.checking.geometry import agrees, is_rotation, misses, signed
 from solver.core.numbers import Number
+
+_TOP = 100
 
 
 def wrong_shape(given: Given, rows: int, columns: int) -> Finding:
@@ -121,9 +123,11 @@ def up_to_sign(given: Given, ours: Rows, ties: Sequence[Any]) -> Finding:
     for first in dict.fromkeys(ties.index(ties[i]) for i, _ in marks):
         group = [k for k, tie in enumerate(ties) if tie == ties[first]]
         vectors = [firm[k] for k in group if k < len(typed) and any(typed[k])]
-        if is_rotation(vectors, [ours[k] for k in group]):
+        basis = [ours[k] for k in group]
+        # A real vector alone can only change sign, which has been tried.
+        if (len(group) > 1 or not all_real(vectors, basis)) and is_rotation(vectors, basis):
             marks = [(i, j) for i, j in marks if i not in group]
-        elif len(group) > 1 and any(map(any, (ours[k] for k in group))):
+        elif len(group) > 1 and any(map(any, basis)):
             return wrong("rotation", nearest, [(i, j) for i, j in marks if i in group], group=group)
     if marks:
         return wrong("entry", nearest, marks)
@@ -151,4 +155,10 @@ def signed_columns(case: Case) -> Finding:
         return up_to_sign(given, ours, [0])
     if not given.shape or given.shape[0] != len(ours) or given.shape[1] > len(ours[0]):
         return wrong_shape(given, len(ours), len(ours[0]))
-    return up_to_sign(given.transposed(), transpose(ours), _variances(case)).transposed()
+    ties = _variances(case)
+    # The top of a long table is enough to rule a replay out.
+    if not case.explain and len(ours) > _TOP:
+        top = up_to_sign(Given(transpose(given.rows[:_TOP])), transpose(ours[:_TOP]), ties)
+        if not top.passes:
+            return top
+    return up_to_sign(given.transposed(), transpose(ours), ties).transposed()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, combinations, zip_longest
+from itertools import chain, combinations, islice, zip_longest
 from typing import Any
 
 from solver import kinds
@@ -21,6 +21,7 @@ from solver.problem import Problem
 
 Options = tuple[tuple[str, Any], ...]
 Swaps = dict[complex, Number]
+_COMPARED = 500  # entries of a long table
 _USUAL_PLACES = (2, 3, 4)
 _USUAL_FIGURES = (3, 4)
 
@@ -93,7 +94,7 @@ class Replays:
         with suppress(Exception):
             assert work is not None
             ours, theirs = (chain(*rows_of(each.answers[name].value)) for each in (self.right, work))
-            return sum(not _same(x, y) for x, y in zip_longest(ours, theirs))
+            return sum(not _same(x, y) for x, y in islice(zip_longest(ours, theirs), _COMPARED))
         return 0
 
     def conventions(self, names: Sequence[str]) -> list[Options]:
