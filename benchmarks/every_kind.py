@@ -1,7 +1,7 @@
 """Every kind, small and large, to HTML and to PDF, through each interface."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from pathlib import Path
 from statistics import median
@@ -43,8 +43,7 @@ def rows(folder: Path) -> Iterator[Row]:
     for kind in kinds.names():
         ways = [(way, format) for way in (through_python, through_app) for format in FORMATS]
         small = [
-            median(each(lambda fields: way(fields, format), [inputs.drawn(kind) for _ in range(4)]))
-            for way, format in ways
+            median(each(partial(way, format=format), [inputs.drawn(kind) for _ in range(4)])) for way, format in ways
         ]
         large = [seconds(way, inputs.large(kind, folder), format) for way, format in ways]
         for size, times, fields in (("small", small, inputs.drawn(kind)), ("large", large, inputs.large(kind, folder))):

@@ -32,7 +32,9 @@ def _by_solver(fields: inputs.Fields) -> None:
 
 
 def _eigenvects(rows: list[list[int]]) -> str:
-    script = f"import sympy, time; t = time.process_time(); sympy.Matrix({rows}).eigenvects(); print(time.process_time() - t)"
+    script = (
+        f"import sympy, time; now = time.process_time; t = now(); sympy.Matrix({rows}).eigenvects(); print(now() - t)"
+    )
     try:
         run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=_PATIENCE)
     except subprocess.TimeoutExpired:

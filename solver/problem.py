@@ -73,7 +73,10 @@ class Problem:
         inputs = replace(self.inputs, **options) if options else self.inputs
         work.tell(inputs=inputs)
         with located(file=self.file):
-            kinds.find(self.kind).solve(work, inputs)
+            try:
+                kinds.find(self.kind).solve(work, inputs)
+            except OverflowError:
+                raise InputError("the values are beyond 1e±300, the limit here", "Use other units.") from None
         return work
 
     def solve(self) -> Solution:

@@ -82,10 +82,11 @@ class Column:
         # Rounding first is quicker, and harmless when the origin is small beside the largest value.
         if origin and origin.bit_length() + 1 < self.bits < 1000 and self.scale < 2**1000:
             return np.asarray((np.array(self.integers, float) - float(origin)) / float(self.scale))
-        try:
-            return np.array([(value - origin) / self.scale for value in self.tolist()])
-        except OverflowError:
-            raise InputError("the data hold a value beyond 1e308", "Measure it in larger units.") from None
+        values = self.tolist()
+        floats = np.array([(value - origin) / self.scale for value in values])
+        if abs(floats).max() < 1e-300 and any(value != origin for value in values):
+            raise OverflowError("too small for a float")
+        return floats
 
     def limbs(self, start: int, stop: int) -> NDArray[Any]:
         """Some of the integers in base 2¹⁶, one a row, lowest digit first; the last digit carries the sign."""

@@ -42,6 +42,16 @@ class Illustration:
     id: str  # its block holds the caption and, after a blank line, the alt text
     plot: Callable[[], Plot]
 
+    def drawn(self) -> Plot | None:
+        """None where the values are out of the range of floats: the solution then goes without its figure."""
+        import numpy as np
+
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                return self.plot()
+        except (OverflowError, FloatingPointError):
+            return None
+
 
 @dataclass
 class Result:

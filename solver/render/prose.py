@@ -112,11 +112,12 @@ def _table(table: Tabulation, facts: Mapping[str, Any], style: Style) -> Table:
     )
 
 
-def _figure(figure: Illustration, facts: Mapping[str, Any]) -> Figure:
+def _figure(figure: Illustration, facts: Mapping[str, Any]) -> Figure | None:
     def label(text: str) -> str:
         return plain(paragraphs(text, facts)[0]) if isinstance(text, Word) else text
 
-    plot = figure.plot()
+    if (plot := figure.drawn()) is None:
+        return None
     marks = [replace(mark, legend=label(mark.legend), label=label(mark.label)) for mark in plot.marks]
     caption, alt = paragraphs(figure.id, facts)
     plot = replace(plot, marks=marks, x_label=label(plot.x_label), y_label=label(plot.y_label))
@@ -124,7 +125,7 @@ def _figure(figure: Illustration, facts: Mapping[str, Any]) -> Figure:
 
 
 def _displays(step: Step, facts: Mapping[str, Any], style: Style) -> tuple[Display, ...]:
-    return tuple(
+    written = (
         _table(display, facts, style)
         if isinstance(display, Tabulation)
         else _figure(display, facts)
@@ -132,6 +133,7 @@ def _displays(step: Step, facts: Mapping[str, Any], style: Style) -> tuple[Displ
         else Formula(display.latex(style))
         for display in step.displays
     )
+    return tuple(filter(None, written))
 
 
 def _step(step: Step, style: Style, substeps: tuple[WrittenStep, ...] = ()) -> WrittenStep:

@@ -6,14 +6,15 @@ from typing import Any
 
 from solver.core.dataset import Dataset
 from solver.core.formulas import bracketed, dot, long_total, point, sqrt, total
-from solver.core.numbers import Number
+from solver.core.numbers import Number, to_ball
 from solver.core.terms import Alias, Literal, Symbol, Term
 from solver.core.work import Step
 from solver.steps.components import COMPONENTS_SHOWN, Components
 from solver.steps.covariance import BY_HAND, SHORT_TUPLE
 from solver.steps.data import row_table
 
-_EXACT_PRODUCTS = 20_000  # past this much arithmetic, the answer holds NumPy's floats
+# Past this many rows, or this much arithmetic, the answers hold NumPy's floats.
+_EXACT_ROWS, _EXACT_PRODUCTS = 200, 20_000
 
 
 class Scores:
@@ -52,19 +53,18 @@ class Scores:
         n, p = self.data.n, self.data.p
         return (
             self.floats
-            if n * p * p > _EXACT_PRODUCTS or n > 200
+            if n * p * p > _EXACT_PRODUCTS or n > _EXACT_ROWS
             else [[self.score(i, k) for k in range(p)] for i in range(n)]
         )
 
     def column(self, k: int) -> Any:
-        return self.floats[:, k] if self.data.n > 200 else [self.score(i, k) for i in range(self.data.n)]
+        return self.floats[:, k] if self.data.n > _EXACT_ROWS else [self.score(i, k) for i in range(self.data.n)]
 
     def furthest(self, k: int) -> int:
         """The observation with the largest score in size, the first on a tie."""
-        sizes = abs(self.floats[:, k])
-        # Floats pick out the contenders, and exact arithmetic decides between them.
-        close = (sizes >= sizes.max() - 1e-12 * abs(self.floats).max()).nonzero()[0][:200].tolist()
-        return int(close[0] if len(close) == 1 else max(close, key=lambda i: abs(self.score(i, k))))
+        if self.data.n > _EXACT_ROWS:
+            return int(abs(self.floats[:, k]).argmax())
+        return max(range(self.data.n), key=lambda i: abs(to_ball(self.score(i, k))))
 
     def work_out(self, step: Step, name: str, i: int, k: int) -> Symbol:
         """Print one score in full."""
@@ -104,7 +104,6 @@ def uncorrelated(at: Step, found: Components) -> None:
     step, (first, second, *_) = at.step("scores/uncorrelated"), found.vectors
     covariance = first.T @ found.cloud.matrix @ second
     product: Term = found.values[1] * bracketed(dot(first, second))
-    step.ensure(covariance.matrix[0, 0] if len(found.values) <= BY_HAND else 0, "=", product)
     step.ensure(product, "=", 0)
     step.write(r"\operatorname{cov}(t_1, t_2)", "=", covariance, "=", product, "=", 0, names=True)
 

@@ -4,12 +4,14 @@ import re
 from fractions import Fraction
 from random import Random
 
+import flint
 import numpy as np
 import pypdfium2
 import pytest
 import sympy
 
 import solver
+from solver.core import numbers
 from solver.core.kind import fields_of
 from solver.steps.cloud_drawing import CloudDraw
 from tests.corpus import check_solution, generated
@@ -218,3 +220,16 @@ def test_nice_clouds_have_whole_means_and_rational_eigenvalues(options):
         assert all(x.is_Rational and x > 0 for x in answers["eigenvalues"])
         assert len(set(answers["eigenvalues"])) == options.get("columns", 2)
         assert options.get("case") != "negative-slope" or answers["covariance"][0][1] < 0
+
+
+@pytest.mark.parametrize("kind", ["pca", "pca-distance", "pca-vs-regression", "covariance"])
+@pytest.mark.parametrize("power", [900, -900])
+def test_values_that_no_float_can_hold_are_solved_without_a_figure(kind, power):
+    solution = solver.solve(kind, data=[[f"{x}e{power}", f"{y}e{power}"] for x, y in SIX])
+    assert "<svg" not in solution._repr_html_()
+    assert kind != "pca-distance" or float(solution.answers["spread_ratio"]) == pytest.approx(0.0713, abs=5e-5)
+
+
+def test_a_vanishing_ball_keeps_its_uncertainty():
+    rough = numbers.ball(flint.arb(0, 1e-60))
+    assert not rough and rough * 10**70 == 5

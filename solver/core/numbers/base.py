@@ -173,7 +173,7 @@ class Ball(Irrational):
         return self.value
 
     def __bool__(self) -> bool:
-        return not self.value.is_zero()
+        return not self.value.contains(0)
 
 
 def ball(value: arb | acb) -> Ball:
@@ -181,7 +181,8 @@ def ball(value: arb | acb) -> Ball:
     if not value.is_finite():
         raise InputError("the numbers differ too much in size to be computed reliably", "Rescale them.")
     real, imaginary = value.real, value.imag
-    return Ball(acb(0 if real.contains(0) else real, 0 if imaginary.contains(0) else imaginary))
+    # The real part keeps its radius, so that what is computed from it claims no more digits than it has.
+    return Ball(acb(arb(0, real.abs_upper()) if real.contains(0) else real, 0 if imaginary.contains(0) else imaginary))
 
 
 def to_fmpq(x: Fraction | int) -> fmpq:
