@@ -40,7 +40,8 @@ def _eigenbasis(p: Case, listed: Sequence[Entry]) -> Finding:
     if p.given.shape != (n, n):
         return lists.wrong_shape(p.given, n, n)
     allowed = spaces.listed_with(listed, values, n)
-    finding = spaces.in_eigenspaces(p, p.given.transposed(), transpose(p.ours), values, allowed)
+    given = settled(p.given) if p.context["orthogonal"] else p.given
+    finding = spaces.in_eigenspaces(p, given.transposed(), transpose(p.ours), values, allowed)
     return replace(finding.transposed(), facts={**finding.facts, "columns": True})
 
 
@@ -67,7 +68,7 @@ def diagonalization(case: Case) -> Finding:
 def _orthonormal_columns(given: Given, ours: Rows, ties: Sequence[Any], least: int) -> Finding:
     """Thin, full or anything between."""
     if not given.shape or given.shape[0] != len(ours) or not least <= given.shape[1] <= len(ours):
-        return lists.wrong_shape(given, len(ours), max(least, 1) if len(ours) - least > 2 else len(ours))
+        return lists.wrong_shape(given, len(ours), len(ours))
     finding = lists.up_to_sign(given.transposed(), ours, ties).transposed()
     return Finding(nearest=finding.nearest) if finding.passes else finding
 

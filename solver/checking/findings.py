@@ -79,11 +79,14 @@ class Case:
     def other(self, name: str) -> "Case":
         return replace(self, name=name)
 
+    def alike(self, *compares: Compare) -> list["Case"]:
+        """The kind's answers that compare in these ways, or else as this one does."""
+        answers = kinds.find(self.work.id).answers.items()
+        return [self.other(name) for name, answer in answers if answer.compare in (compares or [self.compare])]
+
     def spectrum(self) -> "Case | None":
         """The answer that lists the eigenvalues or singular values, where the kind has one."""
-        answers = kinds.find(self.work.id).answers
-        lists = (Compare.EIGENVALUES, Compare.SPECTRUM)
-        return next((self.other(name) for name, answer in answers.items() if answer.compare in lists), None)
+        return next(iter(self.alike(Compare.EIGENVALUES, Compare.SPECTRUM)), None)
 
 
 def depth_of(value: Any) -> int:

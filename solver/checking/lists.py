@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from solver.checking.entries import Given, Vector, all_real, settled, size, transpose
+from solver.checking.entries import ZERO, Given, Vector, all_real, settled, size, transpose
 from solver.checking.findings import Case, Finding, Rows, depth_of, passed, wrong
-from solver.checking.geometry import agrees, is_rotation, misses, signed
+from solver.checking.geometry import agrees, first_equal, is_rotation, misses, signed
 from solver.core.numbers import Number
 
 _TOP = 100
@@ -79,7 +79,8 @@ def eigenvalues(case: Case) -> Finding:
 
 
 def spectrum(case: Case) -> Finding:
-    return any_order(case.given, case.value, early=True)
+    zeros = min(len(case.given.rows[0]), case.context.get("most", 0)) - len(case.value)
+    return any_order(case.given, [*case.value, *[ZERO] * zeros], early=True)
 
 
 def key_order(case: Case, count: int) -> list[int]:
@@ -149,10 +150,19 @@ def signed_vectors(case: Case) -> Finding:
     return _best([up_to_sign(case.given, [ours[k] for k in order], [ties[k] for k in order]) for order in orders])
 
 
+def _last_component(case: Case) -> Finding:
+    finding, variances = up_to_sign(case.given, case.ours, [0]), _variances(case)
+    if finding.reason != "entry" or len(set(first_equal(variances))) > 1:
+        return finding
+    # When all the components tie, any direction can be the last.
+    table = next(each for each in case.alike() if depth_of(each.value) == 2)
+    return Finding() if is_rotation(settled(case.given).rows, transpose(table.ours)) else finding
+
+
 def signed_columns(case: Case) -> Finding:
     ours, given = case.ours, case.given
     if len(ours) == 1:
-        return up_to_sign(given, ours, [0])
+        return _last_component(case)
     if not given.shape or given.shape[0] != len(ours) or given.shape[1] > len(ours[0]):
         return wrong_shape(given, len(ours), len(ours[0]))
     ties = _variances(case)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from solver.checking import lists
-from solver.checking.entries import ZERO, Given, settled
+from solver.checking.entries import ZERO, Given, settled, value_of
 from solver.checking.equations import can_vanish
 from solver.checking.findings import Case, Finding, Rows
 from solver.checking.geometry import agrees, misses
@@ -74,6 +74,14 @@ def _full_size(given: Given, name: str, m: int, n: int) -> Given:
     return Given([*given.rows, *[[None] * n] * (m - n)]) if name == "u" and given.shape == (n, n) else given
 
 
+def _row_orders(typed: Given | None, nearest: Rows) -> list[Rows]:
+    units = [_unit(k, len(nearest)) for k in range(len(nearest))]
+    if typed is None:
+        return [nearest, units]
+    rows = [list(map(value_of, row)) for row in typed.rows]
+    return [rows] if all(unit in rows for unit in units) else []
+
+
 def _multiplies_out(a: Matrix, key: Mapping[str, Given], orders: Sequence[Rows]) -> bool:
     """A singular matrix leaves some multipliers free, and its U need only be triangular."""
     lower, upper = ([[x or ZERO for x in row] for row in settled(key[name]).rows] for name in "lu")
@@ -102,11 +110,7 @@ def lu(case: Case) -> Finding:
     if faulty:
         best = min((_nearest(a, key, crout) for crout in (False, True)), key=_Elimination.cost)
         factors = best.factors
-        orders = [factors["p"], Matrix.identity(m).rows] if "p" not in key else []
-        if "p" in key and sorted(p := [[x and x.value for x in r] for r in key["p"].rows], key=str) == sorted(
-            map(list, Matrix.identity(m).rows), key=str
-        ):
-            orders = [p]
+        orders = _row_orders(key.get("p"), factors["p"])
         if any(best.faults) and "l" in key and "u" in key and a.rank() < m and _multiplies_out(a, key, orders):
             return Finding()
     finding = lists.entry_by_entry(key[case.name], factors[case.name])

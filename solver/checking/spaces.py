@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from solver.checking import lists
-from solver.checking.entries import ZERO, Entry, Given, Vector, settled, size
+from solver.checking.entries import ZERO, Entry, Given, Vector, size
 from solver.checking.findings import Case, Finding, Rows, passed, wrong
 from solver.checking.geometry import (
     agrees,
@@ -28,8 +28,8 @@ _NEARLY = Fraction(1, 100)
 def _outside(
     reason: str, rows: Sequence[Vector], bases: Sequence[Rows], bad: Sequence[int], **facts: object
 ) -> Finding:
-    nearest = [nearest_in(row, basis) if row and basis else [] for row, basis in zip(rows, bases, strict=True)]
-    marks = [(i, j) for i in bad for j in (misses(pinned(rows[i]), nearest[i]) if nearest[i] else ())]
+    nearest = [nearest_in(row, basis) if row else [] for row, basis in zip(rows, bases, strict=True)]
+    marks = [(i, j) for i in bad for j in misses(pinned(rows[i]), nearest[i]) or range(len(rows[i]))]
     return wrong(reason, nearest, marks, vector=bad[0], **facts)
 
 
@@ -55,7 +55,8 @@ def span(case: Case) -> Finding:
     given, basis = case.given, case.value
     if not basis:
         return Finding() if all(map(is_zero, given.rows)) and not any(given.directions) else wrong("trivial")
-    given = replace(given, rows=[row for row in given.rows if row]) if not any(given.directions) else given
+    while not given.rows[-1]:
+        given = replace(given, rows=given.rows[:-1], directions=given.directions[:-1])
     rows = given.rows
     if not given.shape or given.shape[1] != len(basis[0]):
         return lists.wrong_shape(given, len(basis), len(basis[0]))
@@ -73,7 +74,7 @@ def span(case: Case) -> Finding:
         return _outside("outside", rows, [basis] * len(rows), bad)
     if len(rows) != len(basis):
         return wrong("too_few" if len(rows) < len(basis) else "too_many", found=len(rows), dimension=len(basis))
-    return _dependence(rows, range(len(rows))) or Finding(nearest=None)
+    return _dependence(rows, range(len(rows))) or Finding()
 
 
 def solution(case: Case) -> Finding:
@@ -142,7 +143,8 @@ def in_eigenspaces(
         i = bad[0]
         elsewhere = next((values[k] for k in spaces if in_span(rows[i], spaces[k])), None)
         value = None if (k := meant[i]) is None else values[k]
-        bases = [[] if k is None else spaces[k] for k in meant]
+        homes = (_likeliest(row, spaces) if row and k is None else k for row, k in zip(rows, meant, strict=True))
+        bases = [spaces[k or 0] for k in homes]
         return _outside("not_eigenvector", rows, bases, bad, value=value, elsewhere=elsewhere)
     for k, places in groups.items():
         vectors = [rows[i] for i in places]
@@ -152,7 +154,7 @@ def in_eigenspaces(
             return Finding("unsure", "untested")
         if finding := _dependence(vectors, places):
             return finding
-        if case.context.get("orthogonal") and not is_rotation([settled(given).rows[i] for i in places], spaces[k]):
+        if case.context.get("orthogonal") and not is_rotation(vectors, spaces[k]):
             return wrong("not_orthonormal", marks=[(i, j) for i in places for j in range(length)], group=places)
     short = [(len(places), k) for k, places in groups.items() if len(places) < len(spaces[k])]
     checked, total = sum(map(len, groups.values())), sum(map(bool, ours))
@@ -187,7 +189,7 @@ def directions(case: Case) -> Finding:
     """A component is known by its rank among the key's eigenvalues, so those may be wrong and the vectors right."""
     values, listed = case.context["eigenvalues"], case.spectrum()
     allowed = [[k] for k in lists.key_order(case, len(case.given.rows))]
-    if listed and listed.typed and lists.spectrum(listed).passes:
+    if listed and listed.typed:
         for places, entry in zip(allowed, listed.given.rows[0], strict=False):
             places += [k for k, value in enumerate(values) if entry and entry.admits(value)]
     return in_eigenspaces(case, case.given, case.ours, values, allowed)

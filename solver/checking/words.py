@@ -83,7 +83,11 @@ def why(case: Case, diagnosis: Diagnosis, style: Style) -> str:
     if finding.reason:
         sentences.append(say(finding.reason, **_facts(case, finding, style_beside(case.given, style))))
     if diagnosis.verdict == "wrong" and (number := work.number_of(work.answers[case.name].step)):
-        sentences.append(say("step", number=number, title=step_title(work.steps[number - 1], style)))
+        # An answer that takes a step for each of its parts is recorded at the last of them.
+        first = number
+        while first > 1 and work.steps[first - 2].id == work.steps[number - 1].id:
+            first -= 1
+        sentences.append(say("step", first=first, number=number, title=step_title(work.steps[number - 1], style)))
     if diagnosis.slips:
         errors = [[slip_words(slip, work, style) for slip in slips] for slips in diagnosis.slips]
         sentences.append(say("slips", errors=errors))

@@ -57,7 +57,7 @@ class Compare(Enum):
     EIGENVECTORS = auto()  # any scale, and any basis of an eigenspace; context: `eigenvalues`
 
     # One item a component. A key may stop early.
-    SPECTRUM = auto()  # the largest few, in any order
+    SPECTRUM = auto()  # the largest few, in any order; zeros may follow up to the context `most`
     LEADING = auto()  # numbers, in the order of the components or of the key's spectrum
     RUNNING = auto()  # numbers, in the order of the components
     DIRECTIONS = auto()  # vectors of any scale; context: `eigenvalues`

@@ -37,7 +37,8 @@ def solve(work: Work, inputs: MatrixInputs) -> None:
         sigmas = [step.let(rf"\sigma_{{{k + 1}}}", x if forgotten else sqrt(x)) for k, x in enumerate(shown)]
     rank = sum(bool(x.number) for x in squares)
     exact = [x.number for x in sigmas]
-    step.answer("singular_values", exact if work.replaying else lambda: [numbers.sqrt(x.number) for x in squares])
+    values = exact if work.replaying else lambda: [numbers.sqrt(x.number) for x in squares]
+    step.answer("singular_values", values, most=max(rows, columns))
     step.answer("rank", rank)
     step.cross_check(sigmas, lambda: _numpy_values(a.matrix), magnitude(a.matrix))
     work.case("full_rank", rank == len(squares))
