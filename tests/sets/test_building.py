@@ -6,12 +6,13 @@ import tomllib
 
 import pytest
 from click.testing import CliRunner
-from pypdf import PdfReader
+from pypdfium2 import PdfDocument
 
 import solver
 from solver.catalogue import starter
 from solver.cli import main
 from solver.core.files import bundled
+from solver.render.formats import render
 
 FIXED = '[[problem]]\nkind = "inverse"\nmatrix = "1 2; 2 4"\n'
 BROKEN = '[[problem]]\nkind = "inverse"\nmatrix = "1 2 3; 4 5 6"\n'
@@ -132,10 +133,13 @@ def test_a_folder_is_a_set_even_with_the_output_inside(set_file, build, tmp_path
     assert build(tmp_path / "singular", "singular/out") == first
 
 
-def test_a_booklet_starts_each_variant_on_a_fresh_sheet(set_file, build, tmp_path):
+def test_a_booklet_starts_each_variant_on_a_fresh_sheet(set_file, build):
     source = set_file("space = 0\n" + FIXED)
     files = build(source, variants=11, formats="pdf,md", parts="sheets", booklet=True, jobs=2)
-    pages = [page.extract_text() for page in PdfReader(tmp_path / "out" / "sheets.pdf").pages]
+    with PdfDocument(files["sheets.pdf"]) as pdf:
+        pages = [page.get_textpage().get_text_range() for page in pdf]
+        assert [mark.get_dest().get_index() for mark in pdf.get_toc()] == list(range(0, 22, 2))
+        assert len({page.get_size() for page in pdf}) == 1
     assert len(pages) == 22 and not any(pages[1::2])
     assert all(f"Variant {k:03}" in page and "Page 1 of 1" in page for k, page in enumerate(pages[::2], 1))
     assert b"Variant 011" in files["sheets.md"]
@@ -184,6 +188,18 @@ def test_one_bad_problem_does_not_stop_the_others(set_file, tmp_path):
     assert (tmp_path / "python" / "sheets" / "001.md").exists()
 
 
+def test_one_failed_variant_does_not_stop_the_others(set_file, tmp_path, monkeypatch):
+    def failing(document, format, stem):
+        if stem == "002":
+            raise solver.VerificationError("an invariant of the working does not hold")
+        return render(document, format, stem=stem)
+
+    monkeypatch.setattr("solver.publish.sets.printing.render", failing)
+    result = run(set_file(), "-o", tmp_path / "out")
+    assert result.exit_code == 2 and result.stderr.count("variant 002") == 1
+    assert sorted(path.stem for path in (tmp_path / "out" / "keys").iterdir()) == ["001", "003", "004"]
+
+
 def test_a_set_that_lacks_a_problem_does_not_replace_a_whole_one(set_file, build, contents, tmp_path):
     before = build(set_file(FIXED * 2))
     result = run(set_file(BROKEN + FIXED), "-o", tmp_path / "out")
@@ -210,6 +226,7 @@ def test_a_set_that_lacks_a_problem_does_not_replace_a_whole_one(set_file, build
         ('[[problem]]\nfile = "absent.toml"', "absent.toml: cannot read"),
         ('[[problem]]\nkind = "eigen"\ngenerate = 3', "generate = {}"),
         ('[[problem]]\nkind = "eigen"\ngenerate = { sise = 2 }', "Did you mean 'size'"),
+        ('[[problem]]\nkind = "lu"\ngenerate = {}\nasks = "q"', "unknown answer"),
         ("[[problem]]\ngenerate = {}", "'kind' is missing"),
         ('variants = 10000\n[[problem]]\nkind = "rref"\ngenerate = { rows = 1, columns = 1 }', "10,000 are needed"),
         ('variants = 300\n[[problem]]\nkind = "rref"\ngenerate = { rows = 1, columns = 1 }', "300 are needed"),

@@ -22,6 +22,8 @@ def names(path, *columns):
         "Name,Surname\nZoë,Ávila\nSam,Lee\n",
         "Nom;Prénom\nÁvila;Zoë\nLee;Sam\n",
         "Student,ID,Section\n    Points Possible,,\nZoë Ávila,7,A\nSam Lee,8,A\n",
+        "# Exported today\nName\nZoë Ávila\nSam Lee\n",
+        "Group B\nName\nZoë Ávila\nSam Lee\n",
         "student,name\n17,Zoë Ávila\n18,Sam Lee\n",
     ],
 )

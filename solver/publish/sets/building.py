@@ -1,6 +1,6 @@
 """Building a set: solve what is fixed, deal what is drawn, print every variant, and put the files in place."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -13,11 +13,12 @@ from solver.core.files import read_bytes
 from solver.problem import Problem, load
 from solver.publish.lms import PLATFORMS
 from solver.publish.lms.question import Pool
+from solver.publish.sets.booklets import bind
 from solver.publish.sets.drawing import deal, stream
 from solver.publish.sets.fairness import Recipe
 from solver.publish.sets.folder import Folder, digest
 from solver.publish.sets.posing import PARTS, Posed, pose
-from solver.publish.sets.printing import Order, Press, Variant, bind
+from solver.publish.sets.printing import Order, Press, Variant
 from solver.publish.sets.setfile import Entry, ProblemSet, read_set
 from solver.publish.sets.workers import cores, mapped
 from solver.render.formats import FORMATS, Booklet, Document, render
@@ -126,7 +127,8 @@ class _Build:
         for posed in fixed.values():
             for name, path in posed.data.items():
                 self.folder.write(f"problems/{name}", read_bytes(path))
-        press = Press(self.order, settings, self.set.instructions, entries, fixed, ident, len(variants) > 1)
+        coded = bool(drawn) or len(variants) > 1
+        press = Press(self.order, settings, self.set.instructions, entries, fixed, ident, coded)
         self._print(press, variants)
         # Other parts and formats of the very same variants are not stale.
         kept = set(self.folder.ours) if self.folder.last.get("edition") == edition else set()
@@ -187,6 +189,8 @@ class _Build:
             if entry.generate is not None:
                 with self._attempting(entry):
                     recipe = Recipe.of(entry.fields, entry.generate)
+                    # A fault in the author's own fields is then reported once, and not for every variant.
+                    pose(entry, Problem.of(recipe.problem(recipe.drawn("sample"))), self.order.wanted)
                     families[recipe.name].append((entry, recipe))
         drawn, students = {}, self.set.students
         total = len(students) * sum(map(len, families.values()))
@@ -201,7 +205,7 @@ class _Build:
                 for k, (entry, recipe) in enumerate(family):
                     mine = dealt[k :: len(family)]
                     drawn[entry.number] = [recipe.problem(each.fields) for each in mine]
-                    if (different := len(Counter(each.answers for each in mine))) < len(mine):
+                    if (different := len({each.answers for each in mine})) < len(mine):
                         shared = (
                             "all have the same answer" if different == 1 else f"share {different:,} sets of answers"
                         )

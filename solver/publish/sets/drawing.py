@@ -17,7 +17,7 @@ from solver.publish.sets.folder import digest
 from solver.publish.sets.workers import mapped
 
 _ATTEMPTS = 500  # draws for one sheet, before the recipe is held to be used up
-_PATIENCE = 60  # fair draws with answers already taken, before answers may be shared
+_PATIENCE = 60  # fair draws with answers already taken, before any are shared; a tenth as many after that
 _SAMPLE = 400
 _FEW = 24  # too few draws to repay starting workers
 _FIX = "Ask for fewer variants, a larger size, or nice = false."
@@ -113,7 +113,7 @@ class _Dealer:
                 answers = digest(candidate.fingerprint.encode())
                 if self.answers[answers] >= self.sharing:
                     passed_over += 1
-                    if passed_over == _PATIENCE:
+                    if passed_over == (_PATIENCE if self.sharing == 1 else _PATIENCE // 10):
                         self.sharing, passed_over = 2 * self.sharing, 0
                     continue
                 if self.norm.is_met_by(candidate):

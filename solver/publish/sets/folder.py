@@ -43,8 +43,8 @@ class Folder:
 
     def spare(self, inputs: Iterable[Path]) -> None:
         """A file that the build reads is the user's, whoever wrote it."""
-        self._inputs |= {each.resolve() for each in inputs}
-        for each in self._inputs:
+        for each in map(Path.resolve, inputs):
+            self._inputs.add(each)
             if each.is_relative_to(here := self.path.resolve()):
                 self.ours.pop(each.relative_to(here).as_posix(), None)
 

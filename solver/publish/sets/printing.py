@@ -1,13 +1,12 @@
 """A worker's share of a build: a run of variants, solved and written in every format."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from solver.core.errors import SolverError, located
+from solver.core.errors import InputError, SolverError, VerificationError, located
 from solver.problem import Problem
 from solver.publish.lms import PLATFORMS
 from solver.publish.lms.question import Pool
@@ -68,7 +67,7 @@ class Press:
     entries: Sequence[Entry]
     fixed: Mapping[int, Posed]
     ident: str  # tells this set from another on a platform
-    coded: bool  # there are several variants, so each shows its code
+    coded: bool  # the sheets can differ, so each shows its code
 
     def __call__(self, variants: Sequence[Variant]) -> Printed:
         printed = Printed()
@@ -76,7 +75,7 @@ class Press:
             for variant in variants:
                 try:
                     self._print(variant, printed)
-                except SolverError as error:
+                except (InputError, VerificationError) as error:
                     error.place = ", ".join(filter(None, (f"variant {variant.code}", error.place)))
                     printed.failures.append(error)
             for part, documents in printed.documents.items() if "pdf" in self.order.formats else ():
@@ -139,17 +138,3 @@ def _with(item: Item, words: tuple[Prose, ...]) -> Item:
     # The question's last paragraph leads into its data, so the new one goes before it.
     first, *rest = item.question.paragraphs
     return replace(item, question=replace(item.question, paragraphs=(first, *words, *rest)))
-
-
-def bind(title: str, lengths: Iterable[bytes]) -> bytes:
-    """One PDF from several, each starting on a fresh sheet."""
-    from pypdf import PdfWriter
-
-    booklet, bound = PdfWriter(), BytesIO()
-    for length in lengths:
-        booklet.append(BytesIO(length))
-        if len(booklet.pages) % 2:
-            booklet.add_blank_page()
-    booklet.metadata = {"/Title": title}
-    booklet.write(bound)
-    return bound.getvalue()

@@ -16,6 +16,7 @@ _WHOLE = re.compile(r"(student|full|display|sortable)?s?names?|students?|partici
 _GIVEN = re.compile(r"(student)?(first|given|fore)(names?)?|prénom|vorname")
 _FAMILY = re.compile(r"(student)?(last|family|sur)(names?)?|nachname|apellidos?|cognome")
 _ID = re.compile(r"(student|sisuser|user)?id(number)?|student(number|no)|matr\w+|username|e?mail(address)?")
+_TITLE_ROWS = 5
 _CODE = re.compile(r"\d|@")
 
 
@@ -28,8 +29,12 @@ class Student:
 def read_roster(path: Path, columns: Sequence[str | int] = ()) -> list[Student]:
     """`columns` are those that make up a name, where their headings do not say so."""
     header, rows = read_cells(path)
+    lines = [row for row in (header, *rows) if not (row[0].startswith(("#", "```")) and not any(row[1:]))] or [header]
+    # In a list of one column, only the heading tells a title from a name.
+    start = next((k for k, row in enumerate(lines[:_TITLE_ROWS]) if _naming(_headings(row))), 0)
+    header, *rows = lines[start if len(header) == 1 else 0 :]
     with located(file=str(path)):
-        headings = [re.sub(r"[\W_]", "", cell.casefold()) for cell in header]
+        headings = _headings(header)
         naming = [_position(column, header) for column in columns] or _naming(headings)
         ids = [j for j, heading in enumerate(headings) if _ID.fullmatch(heading)]
         if not (naming or ids):
@@ -47,6 +52,10 @@ def read_roster(path: Path, columns: Sequence[str | int] = ()) -> list[Student]:
         if len(people) > limits.VARIANTS:
             raise InputError(f"{len(people):,} students are past the limit of {limits.VARIANTS:,}", "Split the class.")
         return _told_apart([_person(row, naming, ids) for row in people])
+
+
+def _headings(row: Row) -> list[str]:
+    return [re.sub(r"[\W_]", "", cell.casefold()) for cell in row]
 
 
 def _position(column: str | int, header: Row) -> int:
@@ -71,7 +80,7 @@ def _person(row: Row, naming: list[int], ids: list[int]) -> tuple[str, str]:
     name, code = tidy(" ".join(row[j] for j in naming)), tidy(next((row[j] for j in ids if row[j]), ""))
     if not (name or code):
         raise InputError("this student has no name", "Fill it in, or delete the row.", place=f"row {row.number}")
-    return name or code, code
+    return name or code, code.removesuffix(".0")
 
 
 def _told_apart(people: list[tuple[str, str]]) -> list[Student]:

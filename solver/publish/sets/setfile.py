@@ -1,9 +1,9 @@
 """What a set file, or a folder of problem files, asks for."""
 
 import datetime
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -119,7 +119,7 @@ def _text(value: Any) -> Any:
 def _entry(number: int, table: dict[str, Any], look: dict[str, Any]) -> Entry:
     with located(place=f"problem {number}"):
         asking, marks, generate = filled(Asking, look | table), table.get("marks"), table.get("generate")
-        if marks is not None and not (type(marks) in (int, Decimal) and 0 <= float(marks) < 10**6):
+        if marks is not None and not re.fullmatch(r"\d{1,6}(\.\d+)?", str(marks)):
             raise InputError(f"{excerpt(marks)} is not a number of marks", "Write marks = 10.", field="marks")
         if generate is not None and not isinstance(generate, dict):
             raise InputError("this is not a table of options", "Write generate = {}.", field="generate")
