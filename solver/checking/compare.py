@@ -12,7 +12,7 @@ from solver.core.kind import Compare
 from solver.core.work import NONE
 
 _JUDGES: dict[Compare, Callable[[Case], Finding]] = {
-    Compare.ENTRIES: lists.entries,
+    Compare.ENTRIES: spaces.entries,
     Compare.SPAN: spaces.span,
     Compare.SOLUTION: spaces.solution,
     Compare.EIGENVALUES: lists.eigenvalues,

@@ -7,8 +7,8 @@ from typing import Any
 
 from solver.checking import entries
 from solver.checking.compare import compare
-from solver.checking.entries import Given
-from solver.checking.findings import Case, Finding
+from solver.checking.entries import Entry, Given
+from solver.checking.findings import Case, Finding, Rows
 from solver.checking.reading import VECTOR_LISTS
 from solver.checking.replays import Options, Replays, Swaps, fits, swaps
 from solver.core import numbers
@@ -70,6 +70,18 @@ MISWRITINGS: dict[str, Callable[[Case], Key | None]] = {
     "opposite_sign": lambda case: _scaled(case, -1),
     "percent_as_number": lambda case: _scaled(case, 100),
 }
+
+
+def _roundings_of(ours: Rows, typed: Rows) -> Rows:
+    """The entries that are ours rounded, with our sign. Another scale or basis is no rounding, and is left out."""
+
+    def rounding(x: Any, entry: Any) -> Any:
+        if not (isinstance(entry, Entry) and isinstance(x, numbers.Number)):
+            return None
+        loose = Entry(entry.value, (2 * entry.reach[0], 2 * entry.reach[1]))
+        return entry.value if loose.admits(x) else -entry.value if loose.admits(-x) else None
+
+    return [list(map(rounding, right, row)) for right, row in zip(ours, typed, strict=False)]
 
 
 @dataclass
@@ -145,7 +157,8 @@ class _Inquiry:
             diagnosis = self.found.get(earlier)
             if diagnosis and diagnosis.verdict in verdicts:
                 ours = diagnosis.finding.nearest or self.case(earlier).ours
-                if changed := swaps(ours, self.key[earlier].rows):
+                typed = self.key[earlier].rows
+                if changed := swaps(ours, typed if diagnosis.verdict == "wrong" else _roundings_of(ours, typed)):
                     values |= changed
                     used.append(earlier)
         return used if used and fits(name, self.key, self.replays.swapping(values)) else []

@@ -39,7 +39,8 @@ class Entry:
         return all(-reach <= gap <= reach for gap, reach in zip(parts(x - self.value), self.reach, strict=False))
 
     def pinned(self) -> "Entry":
-        return replace(self, reach=(self.tight, self.tight)) if self.whole else self
+        real, imaginary = (self.tight if self.whole and 2 * reach >= 1 else reach for reach in self.reach)
+        return replace(self, reach=(real, imaginary)) if self.whole else self
 
 
 def _approximate(x: Number) -> complex:

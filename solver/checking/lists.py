@@ -1,6 +1,7 @@
 """Answers that are compared number by number: in place, in any order, or up to the sign of each component."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from solver.checking.entries import ZERO, Given, Vector, all_real, settled, size, transpose
@@ -66,7 +67,8 @@ def any_order(given: Given, ours: Sequence[Number], early: bool) -> Finding:
     typed = given.rows[0]
     if len(typed) > len(ours) or (len(typed) < len(ours) and not early):
         return wrong_shape(given, 1, len(ours))
-    return _stopping_early(given, [ours[k] for k in pairing(typed, ours[: len(typed)])], len(ours))
+    finding = _stopping_early(given, [ours[k] for k in pairing(typed, ours[: len(typed)])], len(ours))
+    return replace(finding, reason="unmatched") if finding.reason == "entry" else finding
 
 
 def _stopping_early(given: Given, ours: Sequence[Number], total: int) -> Finding:

@@ -101,6 +101,32 @@ def solution(case: Case) -> Finding:
     return Finding(reason="others", facts={"dimension": len(basis)})
 
 
+def entries(case: Case) -> Finding:
+    """With the context `family`, the named answers, end to end, may move together along `null_space`."""
+    finding, basis = lists.entries(case), case.context.get("null_space")
+    if not basis or finding.reason not in ("", "entry"):
+        return finding
+    first, second = members = [case.other(name) for name in case.context["family"]]
+
+    def fit(*used: Case) -> bool:
+        offsets: list[Entry | None] = []
+        for each in members:
+            ours = each.ours[0]
+            known = any(each.name == one.name for one in used) and each.typed and each.given.shape == (1, len(ours))
+            typed = each.given.rows[0] if known else [None] * len(ours)
+            pairs = zip(typed, ours, strict=True)
+            offsets += [replace(e, value=e.value - x) if isinstance(e, Entry) else None for e, x in pairs]
+        return in_span(offsets, basis)
+
+    complete = all(isinstance(entry, Entry) for entry in case.given.rows[0])
+    if not (finding.passes or (complete and fit(case))):
+        return finding
+    as_ours = finding.passes and (not second.typed or lists.entries(second).passes)
+    if case.name == first.name and not as_ours and fit(second) and not fit(first, second):
+        return wrong("other_fit", marks=[(0, 0)], other=second.name)
+    return finding if finding.passes else Finding(reason="others", facts={"dimension": len(basis)})
+
+
 def _meant(entry: Entry | None, values: Sequence[Number]) -> list[int]:
     """The eigenvalues that a typed one can stand for. A decimal that is a little out still names one."""
     if exact := [k for k, value in enumerate(values) if agrees(entry, value)]:

@@ -26,7 +26,9 @@ def _decimal(x: Number, digits: int) -> str:
 
 def in_decimals(x: Number, digits: int) -> str:
     real, *imaginary = (_decimal(part, digits) if part else "0" for part in parts(x))
-    return f"{real}+{imaginary[0]}i".replace("+-", "-").removeprefix("0+") if imaginary else real
+    if not imaginary:
+        return real
+    return f"{imaginary[0]}i" if real == "0" else f"{real}+{imaginary[0]}i".replace("+-", "-")
 
 
 def in_full(x: Number, style: Style) -> str | None:
@@ -37,7 +39,8 @@ def in_full(x: Number, style: Style) -> str | None:
         places = terminating_places(x)
         if places == 0 or (places and places <= style.digits and not style.fractions):
             return decimal_text(numbers.round_scaled(x, places), places)
-    text = None if style.numbers == "decimal" or isinstance(x, numbers.Algebraic) else numbers.exact_text(x)
+    long = isinstance(x, numbers.Algebraic | numbers.Nested)
+    text = None if style.numbers == "decimal" or long else numbers.exact_text(x)
     if text is None or len(text) > _SHORT or "Root" in text:
         return None
     return text.replace(" ", "").replace("**", "^").replace("I", "i")

@@ -49,7 +49,7 @@ def fields_of(declaration: type) -> dict[str, Field]:
 class Compare(Enum):
     """In what sense a typed answer must agree with ours."""
 
-    ENTRIES = auto()  # a number, vector or matrix, entry by entry
+    ENTRIES = auto()  # a number, vector or matrix, entry by entry; perhaps context: `family`, `null_space`
     TRUTH = auto()
     SPAN = auto()  # any basis of the same space
     SOLUTION = auto()  # any solution, or the whole set; context: `null_space`, and perhaps `non_negative`

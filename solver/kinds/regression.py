@@ -65,12 +65,18 @@ def solve(work: Work, inputs: Inputs) -> None:
     relations.report(work, model, design, dropping=True)
     slopes = _slopes(work, model, design)
     coefficients = [rational(slopes[j].number) if j in slopes else ZERO for j in range(model.p)]
-    work.steps[-1].answer("coefficients", coefficients)
+    # Adding a relation among the predictors to the coefficients changes no fitted value, if the intercept makes up.
+    moves = [
+        [-sum((x * model.means[j] for j, x in each.items()), ZERO), *(each.get(j, ZERO) for j in range(model.p))]
+        for each in design.relations
+    ]
+    freedom = {"family": ("intercept", "coefficients"), "null_space": moves}
+    work.steps[-1].answer("coefficients", coefficients, **freedom)
 
     step = work.step("regression/intercept" if model.intercept else "regression/origin")
     level = normal_equations.intercept(step, model, slopes) if model.intercept else None
     constant = ZERO if level is None else rational(level.number)
-    step.answer("intercept", constant)
+    step.answer("intercept", constant, **freedom)
     weights = dict(enumerate(coefficients))
     step.write(model.letter(model.p, "hat"), "=", model.linear(constant, weights))
     work.conclusion.write(model.letter(model.p, "hat"), "=", model.linear(constant, weights, limit=limits.COLUMNS))
