@@ -110,6 +110,7 @@ class Step:
         name: str | None,
         formula: Operand,
         *,
+        equals: Operand | None = None,
         via: Sequence[Term] = (),
         shape: Shape | None = None,
         **options: bool,
@@ -117,13 +118,14 @@ class Step:
         """
         Compute, and print name = formula = substitution = result. With no name, the formula names the result.
 
+        `equals` is the same value found another way, for a line on which no answer depends.
         `via` adds stages of the arithmetic, which are printed when the line is exact. The options are `exact` (stay
         exact if the page has room), `decimal` (always end with the decimal), `percent` and `substitute=False`.
         """
         formula = term(formula)
         result = Symbol(formula if name is None else name, formula, shape)
-        for stage in via:
-            self.ensure(stage, "=", formula)
+        for other in via if equals is None else (*via, equals):
+            self.ensure(other, "=", result)
         if (shorten := self.work.rounding) is not None:
             value = result.value
             result = Symbol(result.name, value.map(shorten) if isinstance(value, Matrix) else shorten(value), shape)

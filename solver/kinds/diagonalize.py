@@ -125,6 +125,7 @@ def _power(work: Work, p: Symbol, d: Symbol, direct: Symbol, k: int, orthogonal:
         found := (p.matrix if p.matrix.is_rational and not is_long(p.matrix.entries) else in_balls(p.matrix)).inverse()
     ) is not None:
         inverse = step.let("P^{-1}", found)
+        step.ensure(in_balls(p.matrix) @ inverse.matrix, "=", Matrix.identity(size))
     else:
         work.steps.pop()
 

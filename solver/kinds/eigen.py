@@ -62,7 +62,7 @@ def _check(step: Step, a: Symbol, spaces: list[Eigenspace], trace: Symbol, deter
     for formula, known in ((total(values), trace), (product(values), determinant)):
         # Among decimals of wildly different sizes a sum can lose everything, and would then show nothing.
         if len(values) > 1 and formula.value == known.value:
-            step.let(str(known.name), formula, substitute=len(values) <= 6)
+            step.let(str(known.name), formula, equals=known, substitute=len(values) <= 6)
     pairs = [(space.root.symbol, v) for space in spaces for v in space.vectors]
     small, rest = a.matrix.shape[0] <= BY_HAND, step.aside()
     if small and len(pairs) > 1:
@@ -72,7 +72,7 @@ def _check(step: Step, a: Symbol, spaces: list[Eigenspace], trace: Symbol, deter
         if image.value == (value * vector).value:
             with where.side_by_side():
                 for side in (image, value * vector):
-                    where.let(None, side, substitute=small and is_short(vector.matrix.entries, 16))
+                    where.let(None, side, equals=image, substitute=small and is_short(vector.matrix.entries, 16))
 
 
 def _describe(work: Work, a: Symbol, spaces: list[Eigenspace]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from solver.core.formulas import norm
+from solver.core.formulas import dot, norm
 from solver.core.kind import Answer, Compare, Kind, choice, field
 from solver.core.matrix import Matrix
 from solver.core.numbers import is_real
@@ -61,7 +61,9 @@ def solve(work: Work, inputs: SystemInputs) -> None:
     step.answer("residual", residual.matrix.entries)
     if not step.case("exact", not any(residual.matrix.entries)):
         step.ensure(step.let(None, adjoint @ residual, substitute=short), "=", point * 0)
-        work.tell(miss=step.let(None, norm(residual), substitute=False))
+        miss = step.let(None, norm(residual), substitute=False)
+        step.ensure(miss**2, "=", dot(b, residual))
+        work.tell(miss=miss)
     step.case("unreachable", not any(projection.matrix.entries))
     work.conclusion.state(projection, residual)
 

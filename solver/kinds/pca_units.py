@@ -33,7 +33,7 @@ def _leading(step: Step, stage: str, found: components.Components, mark: str) ->
     values = [value.number for value in found.values]
     step.answer(f"eigenvectors_{stage}", columns, eigenvalues=values, matrix=found.cloud.matrix.matrix)
     step.answer(f"explained_variance_{stage}", shares)
-    share = step.let(None, found.values[0] / found.trace, percent=True)
+    share = step.let(None, found.values[0] / found.trace, equals=shares[0], percent=True)
     vector = Symbol(rf"\mathbf{{v}}_{{\text{{{mark}}}}}", found.vectors[0])
     step.state(vector)
     step.claim("no_leader", found.values[0], "=", found.values[1])
@@ -75,6 +75,7 @@ def solve(work: Work, inputs: Inputs) -> None:
 
     step = work.step("pca-units/swing")
     cosine = step.let(r"\cos\theta", abs(dot(before, after)), substitute=data.p <= covariance.BY_HAND)
+    step.cross_check([cosine], lambda: abs(before.matrix.to_numpy().T @ after.matrix.to_numpy()), scale=1)
     if not step.claim("unmoved", cosine, "=", 1):
         with numbers.precision():
             radians = numbers.to_ball(cosine.number).value.acos()

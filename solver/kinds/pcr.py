@@ -40,7 +40,11 @@ def _covariances(work: Work, model: Model, found: Components) -> tuple[Symbol, S
     """Those of the response with the predictors, as they were analysed, and with itself."""
     assert found.cloud.moments is not None
     step, p, divisor = work.step("pcr/covariances"), model.p, found.cloud.moments.divisor
-    step.let(model.letter(p, "bar"), Symbol(r"\sum y", model.data.sums()[p]) / Symbol("n", model.data.n))
+    step.let(
+        model.letter(p, "bar"),
+        Symbol(r"\sum y", model.data.sums()[p]) / Symbol("n", model.data.n),
+        equals=model.means[p],
+    )
     variance = step.let("s_{y}^{2}", Symbol(r"\sum (y - \bar{y})^{2}", model.sums[p, p]) / divisor)
     products = Symbol(r"X_c^{\mathsf{T}} \mathbf{y}_c", Matrix.vector(model.sums.row(p)[:p]), SHORT_TUPLE)
     joint = step.let(r"\mathbf{c}", 1 / divisor * products, shape=SHORT_TUPLE, substitute=p <= BY_HAND)

@@ -54,7 +54,7 @@ def _compare(work: Work, model: Model, correlations: list[Symbol], full: Symbol,
     suppressors = [j for j in helped if alone[j] < WEAK**2]
     order = suppressors + [j for j in order if j not in suppressors]
     first = order[0]
-    step.let(rf"\Delta R_{{{model.marks[first]}}}^{{2}}", full - without[first], decimal=True)
+    step.let(rf"\Delta R_{{{model.marks[first]}}}^{{2}}", full - without[first], equals=gains[first], decimal=True)
     header = [Fixed(name, ZERO) for name in ("r_{jy}", "r_{jy}^{2}", "R_{-j}^{2}", r"\Delta R_j^{2}")]
     step.table(
         ["", *header],

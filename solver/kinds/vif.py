@@ -92,7 +92,9 @@ def _rank(work: Work, model: Model, design: Design, factors: list[Symbol | None]
             j = order[0]
             diagonal = Symbol(f"c_{{{model.subscript(j, j)}}}", design.diagonal[j])
             step.ensure(step.let(_name(model, j), model.entry(j, j) * diagonal, decimal=True), "=", worst)
-        work.tell(factor=worst, widening=step.let(None, sqrt(worst), decimal=True))
+        widening = step.let(None, sqrt(worst), decimal=True)
+        step.ensure(widening**2 * tolerance, "=", 1)
+        work.tell(factor=worst, widening=widening)
 
     def row(j: int) -> list[Cell]:
         factor = factors[j]

@@ -108,7 +108,8 @@ def _units(at: Step, cloud: Cloud) -> None:
     if at.case("swamped", 0 < _SWAMPING * rest < variances[widest]):
         at.tell(widest=name_of(cloud.names[widest]))
         step = at.step("cloud/units")
-        step.let(None, cloud.entry(widest, widest) / Symbol(r"\operatorname{tr} C", sum(variances)), percent=True)
+        trace = Symbol(r"\operatorname{tr} C", cloud.matrix.matrix.trace())
+        step.let(None, cloud.entry(widest, widest) / trace, equals=1 - rest / trace, percent=True)
 
 
 def _standardized(at: Step, cloud: Cloud, spread_divisor: Symbol | None) -> Cloud:

@@ -125,7 +125,7 @@ def loadings(at: Step, found: Components, scaling: str, kept: int) -> None:
     step.case("even", all(size == sizes[0] for size in sizes))
     step.case("contrast", any(x < 0 for x in first))
     if scaling == "scaled" and len(names) <= BY_HAND:
-        step.let(None, sqrt(found.values[0]) * found.vectors[0], shape=SHORT_TUPLE)
+        step.let(None, sqrt(found.values[0]) * found.vectors[0], equals=vectors[0], shape=SHORT_TUPLE)
     if len(names) > 2 or scaling != "scaled":
         vector_table(step, names, vectors[: max(kept, 2)])
 

@@ -87,9 +87,13 @@ def moments(at: Step, data: Dataset, convention: str = "n-1") -> Moments:
     step = at.step("covariance/centre", mean=mean, whole=data.n <= 12 and data.p <= BY_HAND)
     centre = step.slip("not_centring", right=mean.matrix.entries, wrong=(Fraction(0),) * data.p)
     if step.facts["whole"]:
-        step.let("X_c", Grid([[Literal(x) - m for x, m in zip(row, centre, strict=True)] for row in data.rows()]))
+        rows = step.let(
+            "X_c", Grid([[Literal(x) - m for x, m in zip(row, centre, strict=True)] for row in data.rows()])
+        )
+        step.ensure(Matrix([[1] * data.n]) @ rows.matrix, "=", Matrix([[0] * data.p]))
     else:
-        step.let(None, Symbol(r"\mathbf{x}_1", Matrix.vector(data.row(0)), SHORT_TUPLE) - mean, shape=SHORT_TUPLE)
+        first = Symbol(r"\mathbf{x}_1", Matrix.vector(data.row(0)), SHORT_TUPLE)
+        step.ensure(step.let(None, first - mean, shape=SHORT_TUPLE) + mean, "=", first)
     reach = max(abs(x - m) for x, m in zip(data.row(0), centre, strict=True))
     step.case("far", 0 < 1000 * reach < max(map(abs, centre)) and _is_far(data))
 

@@ -40,6 +40,6 @@ def multiply_back(step: Step, factors: Sequence[Term], target: Matrix) -> None:
     ensure_product(step, factors, target)
     formula = reduce(Term.__matmul__, factors)
     if not step.work.replaying and all(is_simple(factor.matrix) for factor in factors):
-        step.let(None, formula)
+        step.let(None, formula, equals=target)
     else:
         step.state(Symbol(formula, target))

@@ -91,7 +91,7 @@ def _tidied(step: Step, remainder: Term, place: int) -> Symbol | None:
     rescaled = step.case("rescaled", scale != 1)
     if step.case("nothing_remains", not any(remainder.matrix.entries)):
         require_decided(all(map(numbers.is_exact, remainder.matrix.entries)))
-        step.let(None, remainder, substitute=worked)
+        step.let(None, remainder, equals=0 * remainder, substitute=worked)
         return None
     if rescaled and not isinstance(remainder, Symbol):
         remainder = step.let(bold("z", place), remainder, substitute=worked)

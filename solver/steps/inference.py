@@ -80,7 +80,9 @@ def assess(at: Step, model: Model, design: Design, level: Symbol | None, slopes:
     if not freedom.number:
         return
     variance = step.let("s^{2}", parts.residual / freedom)
-    at.work.tell(noise=step.let("s", sqrt(variance), decimal=True), freedom=freedom)
+    noise = step.let("s", sqrt(variance), decimal=True)
+    step.ensure(noise**2 * freedom, "=", parts.residual)
+    at.work.tell(noise=noise, freedom=freedom)
     if parts.r_squared:
         adjusted = step.let(r"R_{\text{adj}}^{2}", 1 - (1 - parts.r_squared) * (whole / freedom), decimal=True)
         step.answer("adjusted_r_squared", adjusted)
@@ -108,7 +110,9 @@ def _standard_errors(
         determinant = Symbol("D", model.sums.submatrix(slopes, slopes).det())
         with step.side_by_side():
             for j, other in (design.kept, design.kept[::-1]):
-                step.let(f"c_{{{model.subscript(j, j)}}}", model.entry(other, other) / determinant)
+                step.let(
+                    f"c_{{{model.subscript(j, j)}}}", model.entry(other, other) / determinant, equals=design.diagonal[j]
+                )
     estimates, errors = ({} if level is None else {-1: level}) | slopes, {}
     unrooted = step.slipped("variance_for_error")
     for i, (j, spread) in enumerate(spreads.items()):
@@ -126,7 +130,8 @@ def _t_tests(step: Step, model: Model, estimates: Slopes, errors: Slopes, freedo
     squares = {j: rational(b.number**2 / errors[j].number ** 2) for j, b in estimates.items()}
     chances = {j: p_value(square, 1, freedom) for j, square in squares.items()}
     first = next(j for j in estimates if j >= 0)
-    step.let(str(estimates[first].name).replace("b", "t"), estimates[first] / errors[first], decimal=True)
+    t = step.let(str(estimates[first].name).replace("b", "t"), estimates[first] / errors[first], decimal=True)
+    step.ensure(t**2, "=", squares[first])
     shown = sorted(sorted(estimates, key=lambda j: (j >= 0, -squares[j]))[:ROWS_LISTED])
 
     def rows() -> list[list[Cell]]:

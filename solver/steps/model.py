@@ -199,7 +199,7 @@ def _means(step: Step, model: Model) -> None:
             if j is None:
                 step.write(r"\ldots")
             else:
-                step.let(model.letter(j, "bar"), _total(model, j) / Symbol("n", model.data.n))
+                step.let(model.letter(j, "bar"), _total(model, j) / Symbol("n", model.data.n), equals=model.means[j])
 
 
 def _products(model: Model, j: int, k: int, centre: bool) -> Alias:

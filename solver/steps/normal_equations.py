@@ -75,7 +75,7 @@ def by_inverse(step: Step, model: Model, design: Design, found: Slopes) -> None:
     if len(kept) <= CORNER.limit:
         inverse = step.let(None, Symbol("S", matrix) ** -1, substitute=False)
         formula = inverse @ Symbol(r"\mathbf{s}", model.sums.submatrix(kept, [model.p]))
-    step.let(r"\mathbf{b}", formula, shape=SHORT_TUPLE, substitute=len(kept) <= BY_HAND)
+    step.let(r"\mathbf{b}", formula, equals=vector, shape=SHORT_TUPLE, substitute=len(kept) <= BY_HAND)
 
 
 def named_total(terms: Sequence[Term], name: str) -> Term:

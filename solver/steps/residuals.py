@@ -98,7 +98,7 @@ def work_out(at: Step, residuals: Residuals, sum_of_squares: Number) -> None:
     expected = first - residuals.exact([0])[0]
     fitted = step.let(rf"\hat{{{y}}}_{{1}}", long_total(len(terms), terms.__getitem__, expected, limit=5))
     step.ensure(fitted, "=", expected)
-    step.let("e_{1}", Symbol(f"{y}_{{1}}", first) - fitted)
+    step.let("e_{1}", Symbol(f"{y}_{{1}}", first) - fitted, equals=first - expected)
 
     def row(i: int) -> list[Number]:
         observed, missed = data.row(i)[-1], residuals.exact([i])[0]

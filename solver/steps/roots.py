@@ -232,7 +232,7 @@ def _biquadratic(at: Step, p: Polynomial, own: list[Root]) -> None:
     squares = [step.let(f"t_{{{k}}}", x, exact=True) for k, x in enumerate(_either_side(-b, sqrt(b**2 - 4 * c)), 1)]
     for root in own:
         formula = next(x for square in squares for x in (sqrt(square), -sqrt(square)) if x.number == root.value)
-        step.let(root_name(root.place), formula, exact=True)
+        step.let(root_name(root.place), formula, equals=root.value, exact=True)
 
 
 def _locate(at: Step, p: Polynomial, own: list[Root], whole: bool) -> None:

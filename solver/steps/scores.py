@@ -6,6 +6,7 @@ from typing import Any
 
 from solver.core.dataset import Dataset
 from solver.core.formulas import bracketed, dot, long_total, point, sqrt, total
+from solver.core.matrix import Matrix
 from solver.core.numbers import Number, to_ball
 from solver.core.terms import Alias, Literal, Symbol, Term
 from solver.core.work import Step
@@ -85,7 +86,8 @@ def begin(step: Step, found: Components) -> Scores:
     if found.cloud.raw is not None:
         triples = zip(scores.data.row(0), scores.mean.matrix.entries, scores.scales, strict=True)
         standardized = point(*((Literal(x) - m) / (1 / scale) for x, m, scale in triples))
-        step.let(r"\mathbf{z}_{1}", standardized, shape=SHORT_TUPLE, substitute=scores.data.p <= 6)
+        first = Matrix.vector(scores.centred(0))
+        step.let(r"\mathbf{z}_{1}", standardized, equals=first, shape=SHORT_TUPLE, substitute=scores.data.p <= 6)
     return scores
 
 
@@ -114,11 +116,15 @@ def reconstruct(at: Step, found: Components, scores: Scores | None, kept: int) -
     if scores is not None and kept <= BY_HAND:
         weighted = total(Symbol(f"t_{{1{k + 1}}}", scores.score(0, k)) * found.vectors[k] for k in range(kept))
         if found.cloud.raw is None:
-            step.let(r"\hat{\mathbf{x}}_{1}", scores.mean + weighted, shape=SHORT_TUPLE)
+            rebuilt = step.let(r"\hat{\mathbf{x}}_{1}", scores.mean + weighted, shape=SHORT_TUPLE) - scores.mean
         else:
-            step.let(r"\hat{\mathbf{z}}_{1}", weighted, shape=SHORT_TUPLE)
+            rebuilt = step.let(r"\hat{\mathbf{z}}_{1}", weighted, shape=SHORT_TUPLE)
+        # It lies in the kept directions, and has the observation's own score on each.
+        step.ensure(dot(rebuilt, found.vectors[0]), "=", scores.score(0, 0))
+        step.ensure(dot(rebuilt, found.vectors[-1]), "=", 0)
     dropped = found.values[kept:]
     lost = long_total(len(dropped), dropped.__getitem__, sum((value.number for value in dropped), Fraction(0)), limit=4)
     error = step.let("e", sqrt(lost))
+    step.ensure(error**2 + total(found.values[:kept]), "=", found.trace)
     step.claim("lossless", error, "=", 0)
     at.tell(error=error, dropped=lost / found.trace, relative_error=sqrt(lost / found.trace))

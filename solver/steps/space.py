@@ -69,7 +69,8 @@ def _direction(at: Step, cloud: Cloud, values: list[Symbol], vectors: list[Symbo
     value, vector = values[k], vectors[k]
     if at.case("repeated", sum(other.number == value.number for other in values) > 1):
         if at.steps[-1].id != "space/repeated":
-            at.step("space/repeated", value=value).let(None, cloud.matrix - value * identity(3))
+            step = at.step("space/repeated", value=value)
+            step.ensure(step.let(None, cloud.matrix - value * identity(3)) @ vector, "=", 0 * vector)
         at.steps[-1].state(vector)
         return vector
     explained = any(step.id == "space/direction" for step in at.steps)
