@@ -106,6 +106,14 @@ def test_what_a_sheet_shows(set_file, build):
     assert "Trace: 4" in key and "Eigenvectors:" not in key
 
 
+@pytest.mark.parametrize(
+    ("matrix", "line"),
+    [("1 1; 1 0", r"\approx 1.618"), ("0 0 2; 1 0 0; 0 1 0", "Eigenvalues: 1.260; $-0.630 + 1.091i$")],
+)
+def test_a_key_gives_decimals_for_irrational_answers(matrix, line, set_file, build):
+    assert line in build(set_file(f'[[problem]]\nkind = "eigen"\nmatrix = "{matrix}"'))["keys/001.md"].decode()
+
+
 def test_any_name_stays_text_and_namesakes_both_get_a_sheet(set_file, build):
     odd = "../<b>Zoë & %$#_{}\\~^"
     set_file(f"Name\n{odd}\nSam Lee\nSam Lee\n", "class.csv")

@@ -12,7 +12,7 @@ def bind(title: str, lengths: Iterable[bytes]) -> bytes:
     sources = [Pdf.open(BytesIO(length)) for length in lengths]  # They are read until the booklet is saved.
     with booklet.open_outline() as outline:
         for source in sources:
-            places = {page.objgen: k for k, page in enumerate(source.pages, len(booklet.pages))}
+            places = {page.obj.objgen: k for k, page in enumerate(source.pages, len(booklet.pages))}
             booklet.pages.extend(source.pages)
             if len(booklet.pages) % 2:
                 booklet.add_blank_page().MediaBox = list(source.pages[-1].MediaBox)

@@ -11,7 +11,7 @@ from solver.core.kind import Compare
 from solver.core.lines import Calculation
 from solver.core.matrix import Matrix
 from solver.core.notation import MATRIX, TUPLE, Shape
-from solver.core.numbers import Number
+from solver.core.numbers import Algebraic, Number
 from solver.core.style import Style, write_exact
 from solver.core.terms import Literal, Symbol
 from solver.core.work import NONE
@@ -46,7 +46,8 @@ def short_key(solution: Solution, asks: Sequence[str], precision: int) -> Passag
 
 
 def _is_short(value: Any) -> bool:
-    written = (write_exact(x, True) for x in leaves(value) if isinstance(x, Number))
+    # A root of a long polynomial is written exactly only by its name.
+    written = (not isinstance(x, Algebraic) and write_exact(x, True) for x in leaves(value) if isinstance(x, Number))
     return all(each and sum(map(str.isdigit, each.latex)) <= _EXACT_DIGITS for each in written)
 
 
