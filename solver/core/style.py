@@ -37,7 +37,7 @@ class Style:
             return False
         if wanted or self.numbers == "exact":
             return True
-        if self.fractions:
+        if self.fractions and not isinstance(x, numbers.Nested):
             return written.width <= _WIDEST_ROUTINE
         return sum(map(str.isdigit, written.latex)) <= _EASY_DIGITS
 
@@ -78,7 +78,7 @@ def rounded(x: Number, places: int) -> Fraction:
 
 def parts(x: Number) -> tuple[Number, ...]:
     """A real number alone, or the real and imaginary parts of any other."""
-    return (x,) if isinstance(x, Fraction) or numbers.is_real(x) else (numbers.real_part(x), numbers.imag_part(x))
+    return (x,) if numbers.is_real(x) else (numbers.real_part(x), numbers.imag_part(x))
 
 
 def decimal_text(scaled: int, places: int) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -23,8 +23,10 @@ def entries(value: Value) -> tuple[Number, ...]:
     return value.entries if isinstance(value, Matrix) else (value,)
 
 
-class Term(ABC):
+class Term:
     """Combine terms with + - * / ** and @. `==` is identity: compare values through a claim or `.value`."""
+
+    # Not an ABC, whose instance checks are several times slower. The type checker enforces the abstract methods.
 
     shape: Shape = MATRIX
 

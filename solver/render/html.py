@@ -103,6 +103,7 @@ def _formula(latex: str) -> Markup:
     return Markup(f'<div class="formula"{focus}>{body}</div>')
 
 
+@lru_cache(maxsize=1024)
 def _is_long(mathml: str) -> bool:
     """A rough count of the characters across, with two for each gap between columns."""
     parts = _MATRIX_EDGE.split(mathml)

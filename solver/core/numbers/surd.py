@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, isqrt, lcm
 from typing import TypeVar
 
@@ -155,6 +156,7 @@ def surd(terms: dict[int, int], denominator: int) -> Number:
     return result if len(terms) <= MOST_TERMS and height * len(terms) <= MOST_HEIGHT else to_ball(result)
 
 
+@lru_cache(maxsize=256)
 def _take_out_squares(n: int) -> tuple[int, int]:
     """Positive n as outside² × inside."""
     outside, primes = 1, gcd(n, SMALL_PRIMES)
