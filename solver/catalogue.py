@@ -1,7 +1,7 @@
 """What is on offer: the kinds and their fields, starter files and the bundled examples."""
 
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -20,7 +20,9 @@ def all_fields() -> dict[str, Field]:
     """Every field that some kind takes."""
     fields = fields_of(Presentation)
     for name in kinds.names():
-        fields = fields | fields_of(kinds.find(name).inputs) | fields
+        for each, field in fields_of(kinds.find(name).inputs).items():
+            known = fields.setdefault(each, field)
+            fields[each] = replace(known, choices=tuple(dict.fromkeys(known.choices + field.choices)))
     return fields
 
 

@@ -31,6 +31,12 @@ class Presentation:
     numbers: str = choice("auto", "exact", "decimal", help="how numbers are printed")
 
 
+def kind_of(fields: Mapping[str, Any]) -> str:
+    if not isinstance(name := fields.get("kind"), str):
+        raise InputError("the field 'kind' is missing", f"Add one of: {', '.join(kinds.names())}.")
+    return "-".join(name.lower().replace("_", " ").split())
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     kind: str
@@ -46,12 +52,17 @@ class Problem:
     def of(cls, fields: Mapping[str, Any], *, base: Path | None = None, file: str = "") -> "Problem":
         """From the fields of a problem file. A `data` path is relative to `base`."""
         with located(file=file):
-            if not isinstance(name := fields.get("kind"), str):
-                raise InputError("the field 'kind' is missing", f"Add one of: {', '.join(kinds.names())}.")
-            declared = fields_of(declaration := kinds.find(name).inputs)
+            if "problem" in fields:
+                raise InputError("this is a set of problems, and not one problem", "Use `solver build` on it.")
+            kind = kinds.find(name := kind_of(fields))
+            declared = fields_of(kind.inputs)
             refuse_unknown(fields, ["kind", *declared, *fields_of(Presentation), "key"])
+            # In TOML, a line added at the foot of a file belongs to its last table.
+            key = fields["key"] if isinstance(fields.get("key"), Mapping) else {}
+            for stray in key.keys() & (declared | fields_of(Presentation)).keys() - kind.answers.keys():
+                raise InputError(f"{stray!r} is a field and not an answer", "Move it above [key].", field="key")
             shown = filled(Presentation, fields)
-            inputs: Any = filled(declaration, fields, base)
+            inputs: Any = filled(kind.inputs, fields, base)
             matrices = [fields.get(each) for each in declared if declared[each].type in ("matrix", "vector")]
             fractions = fields.get("data") is None and not has_decimals(matrices)
             with located(field="question"):
@@ -93,7 +104,7 @@ def load(path: Path | str, **fields: Any) -> Problem:
             "this is not a problem file (.toml)", "For a data file, name a kind too: --kind pca.", file=str(path)
         )
     with located(file=str(path)):
-        if "data" not in fields_of(kinds.find(fields["kind"]).inputs):
+        if "data" not in fields_of(kinds.find(kind_of(fields)).inputs):
             return Problem.of({"matrix": decode(read_bytes(path))} | fields, file=str(path))
     return Problem.of({"data": path} | fields, file=str(path))
 

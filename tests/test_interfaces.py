@@ -51,6 +51,8 @@ def test_flags_stand_for_fields(run, tmp_path):
     (tmp_path / "heights.csv").write_text("name,height,weight,age\nA,1,2,9\nB,2,1,7\nC,4,6,3\n")
     result = run("solve", "heights.csv", "--kind", "pca", "--columns", "height,weight", "--standardize", "--json")
     assert json.loads(result.stdout)["answers"]["trace"]["exact"] == "2"
+    result = run("solve", "--kind", "PCA", "--data", "1 2; 3 5; 5 2", "--json")
+    assert [pair["exact"] for pair in json.loads(result.stdout)["answers"]["mean"]] == ["3", "3"]
     result = run("solve", "--kind", "eigen", "--matrix", "2 1; 1 2", "--json")
     assert [pair["exact"] for pair in json.loads(result.stdout)["answers"]["eigenvalues"]] == ["3", "1"]
 
@@ -68,6 +70,9 @@ def test_flags_stand_for_fields(run, tmp_path):
         ('kind = "pca"\ndata = "absent.csv"', "absent.csv"),
         ("data = [[1, 2], [3, 4]]", "'kind' is missing"),
         ('kind = "eigen"', "'matrix' is missing"),
+        (GOOD + "[key]\ntrace = 1\nstandardize = true", "above \\[key"),
+        ('[[problem]]\nkind = "pca"', "solver build"),
+        ('kind =\xa0"pca"', "no-break space"),
         ("kind = “pca”", "line 1.*curly quotes"),
         ('kind = "eigen"\nmatrix = [[1/2, 1], [0, 1]]', "line 2.*in quotes"),
         (GOOD + 'question = "Find $\\theta$."', "single quotes"),
@@ -184,4 +189,4 @@ def test_the_recipe_for_adding_a_kind_works(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content, encoding="utf-8")
     assert "right" in python("-m", "solver", "check", "problems", cwd=tmp_path).stdout
-    assert " passed" in python("-m", "pytest", "tests/test_every_kind.py", "-k", "square", cwd=tmp_path).stdout
+    assert " passed" in python("-m", "pytest", "tests/test_every_kind.py", "-k", "square-trace", cwd=tmp_path).stdout

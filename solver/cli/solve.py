@@ -21,7 +21,8 @@ class _WithFields(click.Command):
                 flag = name.replace("_", "-")
                 if f"--{flag}" not in known:
                     declared = f"--{flag}/--no-{flag}" if field.type == "flag" else f"--{flag}"
-                    self.params.append(click.Option([declared], default=None, help=field.help))
+                    metavar = "|".join(field.choices) or ("N" if field.type == "count" else None)
+                    self.params.append(click.Option([declared], default=None, help=field.help, metavar=metavar))
         return super().parse_args(ctx, args)
 
 
@@ -48,7 +49,7 @@ def command(
     PROBLEMS are problem files, folders of them, or data files. Flags replace the fields of the same name.
     """
     from solver.problem import Problem, load, problem_files, refuse_overwriting
-    from solver.render.formats import Document, save
+    from solver.render.formats import Document, format_of, save
     from solver.render.templates import overridden
     from solver.render.terminal import to_text
 
@@ -57,6 +58,8 @@ def command(
         raise InputError("there is nothing to solve", 'Name a problem file, or try --kind eigen --matrix "2 1; 1 2".')
     if "data" in fields and problems:
         raise InputError("--data cannot be used with a file", "Give the data file alone, with --kind.")
+    for output in outputs:
+        format_of(output)
     paths = problem_files(problems)
     refuse_overwriting(outputs, paths)
     written, failed = [], False

@@ -8,9 +8,10 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeVar
 
+from solver.core import limits
 from solver.core.errors import InputError, excerpt, located, unknown
 from solver.core.kind import Field, fields_of
-from solver.inputs.matrices import parse_matrix, parse_vector
+from solver.inputs.matrices import parse_matrix, parse_vector, split_matrix
 from solver.inputs.numbers import parse_number
 
 T = TypeVar("T")
@@ -97,6 +98,12 @@ _PARSERS: dict[str, Callable[[Any, Field], Any]] = {
 }
 
 
+def _table(data: Any) -> Any:
+    """Data typed on one line as a matrix is, such as "1 2; 3 5", become rows. Any other line is a path."""
+    typed = isinstance(data, str) and re.fullmatch(r"[-+\d .,/()]*[;\[][-+\d .,/()\[\];]*", data)
+    return split_matrix(data, limit=limits.ROWS) if typed else data
+
+
 def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
     names = list(known)
     for name in given:
@@ -121,7 +128,7 @@ def filled(declaration: type[T], given: Mapping[str, Any], base: Path | None = N
         options = {name: values[name] for name in _TABLE_OPTIONS if name in values}
         required = [values["response"]] if "response" in values else []
         try:
-            values["data"] = read_dataset(given["data"], base=base, required=required, **options)
+            values["data"] = read_dataset(_table(given["data"]), base=base, required=required, **options)
         except InputError as error:
             # The fault lies in the problem file or in the data file that it names, so the message gives both.
             if base is not None and error.file:

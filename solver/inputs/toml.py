@@ -14,6 +14,8 @@ from solver.core.files import decode, read_bytes
 _DEEP_KEY = re.compile(rf"^[\[ \t]*+(?:[\w\"'-]++ *+\. *+){{{limits.NUMBER_NESTING}}}[^\n]*[=\]]", re.MULTILINE)
 _ADVICE = (
     (r"[“”‘’]", "Replace the curly quotes with straight ones."),
+    ("\xa0", "Replace the no-break space, which comes of pasting, with an ordinary one."),
+    ("^```", "Remove the lines of backticks."),
     (r'"[^"]*\\', "Put text that holds a backslash in 'single quotes'."),
     (r"\d/\d|(?<!\d)\.\d|\d\.(?!\d)|−|%|sqrt|\bpi\b", 'Put a number such as "1/3", ".5" or "sqrt(2)" in quotes.'),
     (r"= *(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),

@@ -15,7 +15,7 @@ from solver.core.kind import Draw, fields_of
 from solver.core.style import parts, write_exact
 from solver.core.work import Result, Work
 from solver.inputs.fields import filled, refuse_unknown
-from solver.problem import Problem
+from solver.problem import Problem, kind_of
 from solver.publish.answers import leaves, listed, standard
 from solver.publish.sets.workers import mapped
 
@@ -35,8 +35,7 @@ class Recipe:
 
     @classmethod
     def of(cls, fields: Mapping[str, Any], options: Mapping[str, Any]) -> "Recipe":
-        if not isinstance(kind := fields.get("kind"), str):
-            raise InputError("the field 'kind' is missing", f"Add one of: {', '.join(kinds.names())}.")
+        kind = kind_of(fields)
         for name in fields.keys() & {"data", "matrix", "rhs", "covariance", "correlation"}:
             raise InputError(f"a problem cannot have both `{name}` and `generate`", "Remove one of them.")
         declared = kinds.find(kind).draw
