@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 from solver.checking import entries
 from solver.checking.compare import compare
-from solver.checking.entries import Entry, Given
+from solver.checking.entries import ZERO, Entry, Given
 from solver.checking.findings import Case, Finding, Rows
 from solver.checking.reading import VECTOR_LISTS
 from solver.checking.replays import Options, Replays, Swaps, fits, swaps
@@ -15,6 +16,7 @@ from solver.core import numbers
 from solver.core.kind import Compare
 
 Key = Mapping[str, Given]
+_MOST_UNEXPLAINED = 3
 
 
 @dataclass
@@ -31,14 +33,6 @@ class Diagnosis:
 def _transposed(case: Case) -> Key | None:
     shape = case.given.shape
     return {**case.key, case.name: case.given.transposed()} if shape and min(shape) > 1 else None
-
-
-def _vectors_from_rows(case: Case) -> Key | None:
-    return _transposed(case) if case.compare in VECTOR_LISTS else None
-
-
-def _matrix_transposed(case: Case) -> Key | None:
-    return None if case.compare in VECTOR_LISTS else _transposed(case)
 
 
 def _other_order(case: Case) -> Key | None:
@@ -62,12 +56,28 @@ def _scaled(case: Case, factor: int) -> Key | None:
     return {**case.key, case.name: scaled}
 
 
+def _root(x: numbers.Number) -> numbers.Number:
+    return numbers.sqrt(numbers.to_ball(x))
+
+
+def _raised(case: Case, names: Sequence[str], power: Callable[[numbers.Number], numbers.Number]) -> Key | None:
+    def raised(entry: Entry) -> Entry:
+        low, high = (power(max(entry.value + side * entry.reach[0], ZERO)) for side in (-1, 1))
+        return replace(entry, value=(low + high) / 2, reach=(entries.size(high - low) / 2, ZERO))
+
+    spread = case.name in names and case.alike(Compare.SPECTRUM)
+    usable = spread and all(isinstance(e.value, Fraction) and e.value >= 0 for e in case.given.entries())
+    return {**case.key, case.name: case.given.map(raised)} if usable else None
+
+
 # Typical errors of any kind. Each undoes itself in the key, or gives None where it cannot apply.
 MISWRITINGS: dict[str, Callable[[Case], Key | None]] = {
-    "transposed": _matrix_transposed,
-    "eigenvectors_from_rows": _vectors_from_rows,
+    "transposed": lambda case: None if case.compare in VECTOR_LISTS else _transposed(case),
+    "eigenvectors_from_rows": lambda case: _transposed(case) if case.compare in VECTOR_LISTS else None,
     "mismatched_order": _other_order,
     "opposite_sign": lambda case: _scaled(case, -1),
+    "sigma_for_variance": lambda case: _raised(case, ["eigenvalues"], lambda x: x * x),
+    "variance_for_sigma": lambda case: _raised(case, ["component_sd", "singular_values"], _root),
     "percent_as_number": lambda case: _scaled(case, 100),
 }
 
@@ -89,23 +99,36 @@ class _Inquiry:
     replays: Replays
     key: Key
     found: dict[str, Diagnosis]
+    _read: dict[Callable[[Given], Given], Key] = field(default_factory=dict)
 
     def case(self, name: str) -> Case:
         return Case(name, self.key, self.replays.right)
 
     def passes_read(self, name: str, reading: Callable[[Given], Given]) -> bool:
-        key = {each: reading(given) for each, given in self.key.items()}
-        return not self.key[name].coarse and compare(Case(name, key, self.replays.right, False)).outcome != "wrong"
+        if reading not in self._read:
+            self._read[reading] = {each: reading(given) for each, given in self.key.items()}
+        case = Case(name, self._read[reading], self.replays.right, explain=False)
+        return not self.key[name].coarse and compare(case).outcome != "wrong"
 
     def last_digits(self, name: str) -> str | None:
         readings = {"cut_off": entries.cut_off, "float_error": entries.with_float_error}
         return next((block for block, reading in readings.items() if self.passes_read(name, reading)), None)
+
+    def is_lone(self, name: str, among: int) -> bool:
+        return len(self.found[name].finding.marks) == 1 and len(list(self.key[name].entries())) >= among
+
+    def is_astray(self, names: Sequence[str]) -> bool:
+        """Whether much of the key is wrong, starting with an answer that no convention touches."""
+        singles = (self.replays.under(each) for each in self.replays.conventions(names) if len(each) == 1)
+        return len(names) > _MOST_UNEXPLAINED and not any(self.replays.altered(work, names[0]) for work in singles)
 
     def conventions(self, names: Sequence[str]) -> None:
         """Of the choices that make an answer right, take the one that suits most of the key."""
         stated = {option for option, value in self.replays.problem.fields.items() if value is not None}
         suits: dict[Options, list[str]] = {}
         for options in self.replays.conventions(names):
+            if len(options) > 1 and not suits and self.is_astray(names):
+                break
             work = self.replays.under(options)
             if any(fits(name, self.key, work) for name in names):
                 suits[options] = [name for name in self.key if fits(name, self.key, work)]
@@ -135,12 +158,12 @@ class _Inquiry:
         if single := single or [slip for slip, key in undone.items() if fits(name, key, replays.right)]:
             return [(slip,) for slip in single]
         # Two errors that each spread widely do not leave a single entry wrong.
-        lone = len(self.found[name].finding.marks) == 1 and len(list(case.given.entries())) > 2
+        lone = self.is_lone(name, among=3)
         for pair in combinations([slip for slip in forks if altered[slip] == 1 or not lone], 2):
             if fits(name, self.key, replays.slipping(frozenset(pair))):
                 return [pair]
-        pairs = ((slip, other) for slip in forks for other in undone if other != slip)
-        return next(([(slip, other)] for slip, other in pairs if fits(name, undone[other], forks[slip])), [])
+        mixed = ((slip, other) for slip in forks for other in undone if other != slip)
+        return next(([(slip, other)] for slip, other in mixed if fits(name, undone[other], forks[slip])), [])
 
     def nearly_slips(self, name: str) -> list[tuple[str, ...]]:
         """Typical errors that reproduce the answer but for careless last digits."""
@@ -172,9 +195,9 @@ class _Inquiry:
         if sources := self.follows(name, ("right", "rounding")):
             self.found[name].remark("from_rounded", sources=sources)
             return True
-        if self.passes_read(name, entries.roughly):
-            stages = [each for each in self.replays.earlier(name) if each not in self.key]
-            for facts, work in self.replays.roundings(stages, -numbers.exponent(2 * min(reaches))):
+        # Rounding on the way moves every entry, so it cannot leave one of many far out.
+        if self.passes_read(name, entries.within_a_unit if self.is_lone(name, among=9) else entries.roughly):
+            for facts, work in self.replays.roundings(self.replays.earlier(name), -numbers.exponent(2 * min(reaches))):
                 if fits(name, self.key, work):
                     self.found[name].remark("on_the_way", **facts)
                     return True
@@ -212,16 +235,20 @@ def diagnose(replays: Replays, key: Key) -> dict[str, Diagnosis]:
     last_digits = {name: inquiry.last_digits(name) for name in still_wrong()}
     if not all(last_digits.values()):
         inquiry.conventions(still_wrong())
+    unexplained = 0
     for name in still_wrong():
         diagnosis = found[name]
         if block := last_digits[name]:
             diagnosis.verdict, diagnosis.remarks = "rounding", [(block, {})]
             continue
-        diagnosis.slips = inquiry.slips(name)
+        # After errors that nothing explains, later answers rest on numbers that no replay has.
+        thorough = unexplained < _MOST_UNEXPLAINED
+        diagnosis.slips = inquiry.slips(name) if thorough else []
         if not (diagnosis.slips or diagnosis.remarks) and inquiry.rounding(name):
             diagnosis.verdict = "rounding"
-        elif not diagnosis.slips:
+        elif thorough and not diagnosis.slips:
             diagnosis.slips = inquiry.nearly_slips(name)
+            unexplained += not diagnosis.slips
     if names := still_wrong():
         inquiry.trace_back(names)
     return found

@@ -13,6 +13,7 @@ from solver.core.style import parts
 ZERO = Fraction(0)
 _FLOAT_DIGITS = 13  # a number typed this long came from a computer, which is not to be trusted in its last few
 _FLOAT_ERROR = Fraction(1, 10**9)
+_SPECK = Fraction(1, 10**12)
 _NEAR = Fraction(1, 20)
 
 
@@ -144,10 +145,13 @@ def _widened(given: Given, of_largest: Fraction, of_each: Fraction = ZERO) -> Gi
 
 
 def with_float_error(given: Given) -> Given:
+    """Floats spoil the last digits of long numbers, and leave specks such as 6.7e-16 in place of zero."""
+    speck = _SPECK * max([Fraction(1), *(size(entry.value) for entry in given.entries())])
+    given = given.map(lambda e: replace(e, value=ZERO) if not e.whole and size(e.value) < speck else e)
     from_floats = any(entry.significant >= _FLOAT_DIGITS and not entry.whole for entry in given.entries())
     return _widened(given, _FLOAT_ERROR / 10**4, _FLOAT_ERROR) if from_floats else given
 
 
 def roughly(given: Given) -> Given:
-    """As far off as rounding on the way could plausibly take an answer."""
-    return _widened(given, _NEAR)
+    """As far off as rounding on the way could plausibly take an answer. Many entries cannot match by chance."""
+    return _widened(given, _NEAR * min(len(list(given.entries())), 5))

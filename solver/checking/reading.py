@@ -2,16 +2,19 @@
 
 import math
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from solver.checking import notation
 from solver.checking.entries import ZERO, Entry, Given, Vector, size
-from solver.checking.findings import depth_of, rows_of
+from solver.checking.findings import Case, depth_of, rows_of
+from solver.checking.spelling import spelled
 from solver.core import limits, numbers
 from solver.core.errors import InputError, excerpt, located
 from solver.core.kind import Compare
-from solver.core.style import parts
+from solver.core.style import Style, parts
 from solver.core.work import NONE
 from solver.inputs.matrices import split_matrix, split_vector
 from solver.inputs.numbers import parse_typed
@@ -20,23 +23,24 @@ EMPTY = "empty"
 VECTOR_LISTS = (Compare.SPAN, Compare.EIGENVECTORS, Compare.DIRECTIONS, Compare.SIGNED_VECTORS)
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(["none", "null", "undefined", "dne", "does not exist", "no solution", "no solutions"], NONE),
+    **dict.fromkeys(["doesn't exist", "a is singular", "not diagonalizable"], NONE),
     **dict.fromkeys(["inconsistent", "no inverse", "not invertible", "singular", "∅", r"\emptyset"], NONE),
     **dict.fromkeys(["inf", "+inf", "infinity", "infinite", "∞", "oo", r"\infty", "vertical"], math.inf),
-    **dict.fromkeys(["[]", "{}", "()", "empty"], EMPTY),
+    **dict.fromkeys(["[]", "{}", "()", "empty", "trivial"], EMPTY),
 }
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False, "diagonalizable": True, "not diagonalizable": False}
+_HALF = Fraction(1, 2)
 _DECIMAL = re.compile(r"(\d*\.\d+)([eE][-+]?\d+)?")
-_SPAN = re.compile(r"^\s*span\s*(?=[({\[])", re.IGNORECASE)
 
 
 def _squeezed(value: object) -> str:
-    return " ".join(str(value)[:100].casefold().split())
+    return " ".join(str(value)[:100].casefold().split()).removesuffix(".")
 
 
 def _word(value: object) -> Any:
     if isinstance(value, list | tuple):
         return None if value else EMPTY
-    return None if getattr(value, "shape", ()) else _WORDS.get(_squeezed(value).removesuffix("."))
+    return None if getattr(value, "shape", ()) else _WORDS.get(_squeezed(value))
 
 
 def _is_blank(value: object, depth: int = 3) -> bool:
@@ -45,8 +49,9 @@ def _is_blank(value: object, depth: int = 3) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def read(value: Any, compare: Compare, ours: Any) -> Given:
-    """Our own answer says only which way up a single line is meant."""
+def read(value: Any, case: Case) -> Given:
+    """Our own answer says only which way up a single line is meant, and how many unknowns there are."""
+    compare, ours = case.compare, case.value
     if _is_blank(value):
         raise InputError("no answer is given")
     if compare is Compare.TRUTH:
@@ -55,24 +60,30 @@ def read(value: Any, compare: Compare, ours: Any) -> Given:
         return Given(text=[[_squeezed(value)]], word=truth)
     if (word := _word(value)) in (NONE, EMPTY) or getattr(value, "size", None) == 0:
         return Given(text=[[str(value).strip()]], word=word or EMPTY)
+    polynomial = case.name == "characteristic_polynomial" and notation.is_polynomial(value)
+    if isinstance(value, str):
+        unknowns = len(ours) if compare is Compare.SOLUTION and ours is not NONE else 0
+        value = notation.undressed(
+            value.strip().removesuffix("= 0").removesuffix("=0") if polynomial else value, unknowns
+        )
+    if polynomial:
+        powers = _measured(str(value), notation.polynomial)
+        line = [powers.get(power, Entry(ZERO)) for power in range(max(powers, default=0), -1, -1)]
+        return Given([line], [[spelled(entry.value, Style()) for entry in line]])
     cells = _cells(value, compare, ours)
     free = compare in (Compare.SPAN, Compare.SOLUTION)
     rows, directions = [], []
     for i, row in enumerate(cells, 1):
-        places = [f"row {i}, entry {j}" if len(cells) > 1 else f"entry {j}" * (len(row) > 1) for j in _count(row)]
+        places = [f"row {i}, " * (len(cells) > 1) + f"entry {j + 1}" * (depth_of(ours) > 0) for j in range(len(row))]
         terms = [_terms(cell, place, free, compare is Compare.ENTRIES) for cell, place in zip(row, places, strict=True)]
-        rows.append([each.pop("") for each in terms])
-        names = sorted({name for each in terms for name in each})
+        rows.append([each[""] for each in terms])
+        names = sorted({name for each in terms for name in each if name})
         vectors: list[Vector] = [[each.get(name, Entry(ZERO)) for each in terms] for name in names]
         directions.append(vectors)
     if all(entry is None for row in rows for entry in row):
         raise InputError("no answer is given")
     text = [["" if cell is None else str(cell).strip() for cell in row] for row in cells]
     return Given(rows, text, directions=directions)
-
-
-def _count(row: list[object]) -> range:
-    return range(1, len(row) + 1)
 
 
 def _cells(value: Any, compare: Compare, ours: Any) -> list[list[object]]:
@@ -82,11 +93,13 @@ def _cells(value: Any, compare: Compare, ours: Any) -> list[list[object]]:
     if depth == 0 and not isinstance(value, list | tuple) and not getattr(value, "shape", ()):
         return [[value]]
     if depth < 2:
-        return [split_vector(value, limit)]
+        if compare is Compare.EIGENVALUES and isinstance(value, str):
+            value = notation.each_root(value)
+        return [split_vector(_summed(value, limit), limit)]
     if isinstance(value, list | tuple) and compare in VECTOR_LISTS:
         cells = split_matrix([_vector(item, limit) for item in value[: limit + 1]], limit)
     else:
-        cells = split_matrix(_SPAN.sub("", value) if isinstance(value, str) else value, limit)
+        cells = split_matrix(_summed(value, limit), limit)
     column = [cell for row in cells for cell in row]
     if len(cells) == 1 or all(len(row) == 1 for row in cells):
         if compare in VECTOR_LISTS:
@@ -97,9 +110,15 @@ def _cells(value: Any, compare: Compare, ours: Any) -> list[list[object]]:
     return [[] if compare in VECTOR_LISTS and all(map(_is_blank, row)) else row for row in cells]
 
 
+def _summed(value: Any, limit: int) -> Any:
+    return (isinstance(value, str) and notation.combined(value, limit)) or value
+
+
 def _vector(item: Any, limit: int) -> Any:
     """A member of a list of vectors. It may be a column, as SymPy's are, or an entry of the only vector."""
-    return [""] if _is_blank(item) or _word(item) in (NONE, EMPTY) else split_vector(item, limit)
+    if _is_blank(item) or _word(item) in (NONE, EMPTY):
+        return [""]
+    return split_vector(_summed(notation.undressed(item) if isinstance(item, str) else item, limit), limit)
 
 
 def _terms(cell: object, place: str, free: bool, words: bool) -> dict[str, Any]:
@@ -114,35 +133,33 @@ def _terms(cell: object, place: str, free: bool, words: bool) -> dict[str, Any]:
         return {"": Entry(value, (size(value) / 10**40,) * 2, 40)}
     with located(place=place):
         typed = parse_typed(cell, variables=free)
-        if not numbers.is_constant(typed.value):
-            return _linear(typed.text)
-    real, imaginary = ((unit or ZERO) / 2 for unit in (typed.unit, typed.imag_unit))
+        if isinstance(cell, notation.Combined) or not numbers.is_constant(typed.value):
+            return _measured(typed.text, _linear)
+    real, imaginary = (unit * _HALF if unit else ZERO for unit in (typed.unit, typed.imag_unit))
     # A part that is left out may have been rounded away with the other.
-    if real != 0.5 != imaginary:
+    if real != _HALF != imaginary and (real or imaginary):
         x, y, *_ = (*parts(typed.value), ZERO)
         real, imaginary = real or (ZERO if x else imaginary), imaginary or (ZERO if y else real)
-    whole = max(real, imaginary) == 0.5
+    whole = _HALF in (real, imaginary) and max(real, imaginary) == _HALF
     if isinstance(cell, float):
         # The nearest float to a number may be out by more than half a unit of its shortest decimal.
         real = max(real, Fraction(math.ulp(cell)))
     return {"": Entry(typed.value, (real, imaginary), typed.significant, whole)}
 
 
-def _linear(text: str) -> dict[str, Entry]:
+def _linear(text: str) -> dict[str, numbers.Number]:
+    constant, others = numbers.linear_parts(parse_typed(text, variables=True).value)
+    return {"": constant, **others}
+
+
+def _measured(text: str, coefficients: Callable[[str], Mapping[Any, numbers.Number]]) -> dict[Any, Entry]:
     """A coefficient is as precise as the decimals in it, which adding half a unit to each in turn measures."""
-
-    def coefficients(expression: str) -> dict[str, numbers.Number]:
-        constant, others = numbers.linear_parts(parse_typed(expression, variables=True).value)
-        return {"": constant, **others}
-
     terms = {name: Entry(value) for name, value in coefficients(text).items()}
     for decimal in list(_DECIMAL.finditer(text))[: 2 * limits.MATRIX_SIZE]:
         for name, value in coefficients(f"{text[: decimal.end(1)]}5{text[decimal.end(1) :]}").items():
             entry = terms.get(name, Entry(ZERO))
-            x, y, *_ = (*parts(value - entry.value), ZERO)
-            if (x or y) and isinstance(x, Fraction) and isinstance(y, Fraction):
+            x, y, *_ = (*map(size, parts(value - entry.value)), ZERO)
+            if x or y:
                 digits = max(entry.significant, parse_typed(decimal[0]).significant)
-                terms[name] = replace(
-                    entry, reach=(entry.reach[0] + abs(x), entry.reach[1] + abs(y)), significant=digits
-                )
+                terms[name] = replace(entry, reach=(entry.reach[0] + x, entry.reach[1] + y), significant=digits)
     return terms

@@ -1,11 +1,12 @@
 """Working a problem again as the author of a key may have: by another convention, with a slip, or rounding."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, combinations, islice, zip_longest
+from itertools import chain, combinations, islice, product, zip_longest
 from typing import Any
 
 from solver import kinds
@@ -21,7 +22,9 @@ from solver.problem import Problem
 
 Options = tuple[tuple[str, Any], ...]
 Swaps = dict[complex, Number]
+_SCALING = ("divisor", "standardize", "standardize_divisor")
 _COMPARED = 500  # entries of a long table
+_SWAPS_KEPT = 40
 _USUAL_PLACES = (2, 3, 4)
 _USUAL_FIGURES = (3, 4)
 
@@ -86,8 +89,23 @@ class Replays:
         # Rounding that changes nothing spares the checks of a solution that will not be printed.
         return self._run(options, lambda x: x, **dict(options))
 
-    def swapping(self, values: Swaps, label: Hashable = None) -> Work | None:
-        return self._run(label, lambda x: values.get(complex(x), x) if numbers.is_constant(x) else x)
+    @cached_property
+    def _swapped(self) -> deque[tuple[dict[complex, Number | None], Work | None]]:
+        return deque(maxlen=_SWAPS_KEPT)
+
+    def swapping(self, values: Swaps) -> Work | None:
+        # A run serves again if every value that it met would be treated the same.
+        for met, work in self._swapped:
+            if all(values.get(x) == swapped for x, swapped in met.items()):
+                return work
+        met = {}
+
+        def swap(x: Number) -> Number:
+            swapped = met.setdefault(near := complex(x), values.get(near)) if numbers.is_constant(x) else None
+            return x if swapped is None else swapped
+
+        self._swapped.appendleft((met, work := self._run(None, swap)))
+        return work
 
     def altered(self, work: Work | None, name: str) -> int:
         """How many entries of an answer this working changes."""
@@ -106,13 +124,19 @@ class Replays:
             for choice in field.choices or (False, True)
             if field.convention and choice != getattr(inputs, option)
         ]
-        active = [change for change in changes if any(self.altered(self.under((change,)), n) for n in names)]
-        unset = [change for change in changes if getattr(inputs, change[0]) is None]
-        # An unset option follows another, so each of the two may matter only beside the other.
-        if set(active).isdisjoint(unset):
-            changes = active and [change for change in changes if change in active or change in unset]
-        sets = (each for count in range(1, 4) for each in combinations(changes, count))
-        return [each for each in sets if len(dict(each)) == len(each)]
+
+        def bears(option: str, choice: Any) -> bool:
+            # The three that set the scale act through one another, so each may matter only beside another.
+            return option in _SCALING or any(self.altered(self.under(((option, choice),)), name) for name in names)
+
+        def idle(options: Options) -> bool:
+            divisor, standardize, own = (dict(options).get(each, getattr(inputs, each, None)) for each in _SCALING)
+            follows = own == divisor and getattr(inputs, _SCALING[2], None) is None
+            return _SCALING[2] in dict(options) and (follows or not standardize)
+
+        changes = [change for change in changes if bears(*change)]
+        sets = (each for count in range(1, len(changes) + 1) for each in combinations(changes, count))
+        return [each for each in sets if len(dict(each)) == len(each) and not idle(each)]
 
     def earlier(self, name: str) -> list[str]:
         """The answers that the working reaches before this one, in order."""
@@ -127,19 +151,22 @@ class Replays:
         return [slip for slip, step in work.forks.items() if (work.number_of(step) or 0) <= last + 1]
 
     def roundings(self, stages: Sequence[str], typed_places: int) -> Iterator[tuple[dict[str, Any], Work | None]]:
-        """Every line rounded, and then one earlier answer alone, each with a description."""
+        """Every line rounded, and then the earlier answers, alone and together, each with a description."""
         usual = sorted({*_USUAL_PLACES, *(places for places in (typed_places, typed_places + 1) if places > 0)})
         for digits, significant in [(each, False) for each in usual] + [(each, True) for each in _USUAL_FIGURES]:
-            yield {"digits": digits, "significant": significant, "stage": None}, self._rounding(digits, significant)
-        for stage in stages:
-            result = self.right.answers[stage]
-            for digits in usual if not callable(result.given) and isinstance(result.value, list) else ():
-                ours = [[x for x in row if isinstance(x, Number)] for row in rows_of(result.value)]
-                if values := swaps(ours, [[shorten(x, digits) for x in row] for row in ours]):
-                    yield (
-                        {"digits": digits, "significant": False, "stage": stage},
-                        self.swapping(values, (stage, digits)),
-                    )
+            yield {"digits": digits, "significant": significant, "stages": ()}, self._rounding(digits, significant)
+        stages = [each for each in stages if not callable(self.right.answers[each].given)]
+        for digits, names in product(usual, [*([each] for each in stages), stages]):
+            values: Swaps = {}
+            work = self.right
+            for name in names:
+                # Rounding one result moves the later ones, so they are looked up afresh.
+                right, moved = (rows_of(each.answers[name].value) for each in (self.right, work))
+                short = [[shorten(x, digits) if isinstance(x, Number) else x for x in row] for row in right]
+                if (changed := swaps(moved, short)) and (run := self.swapping(values | changed)):
+                    values, work = values | changed, run if set(names) <= set(run.answers) else work
+            if values:
+                yield {"digits": digits, "significant": False, "stages": names}, work
 
     def _rounding(self, digits: int, significant: bool) -> Work | None:
         return self._run((digits, significant), lambda x: shorten(x, digits, significant))

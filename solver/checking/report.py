@@ -133,10 +133,10 @@ def save_reports(reports: Sequence[Report], path: Path, paper: Any = "a4") -> No
 def mark(replays: Replays, key: Mapping[str, Any], complete: bool = False) -> Report:
     """Judge answers that this problem has. With `complete`, as for a student, one that stops early is wrong."""
     problem, work = replays.problem, replays.right
-    declared, given, verdicts = kinds.find(problem.kind).answers, {}, {}
+    given, verdicts = {}, {}
     for name, value in key.items():
         try:
-            given[name] = read(value, declared[name].compare, work.answers[name].value)
+            given[name] = read(value, Case(name, {}, work))
         except SolverError as error:
             why, ours = str(error), Case(name, {}, work).ours
             why = why[0].upper() + why[1:] + "." * (not error.fix)

@@ -66,7 +66,7 @@ def span(case: Case) -> Finding:
         directions = [vector for vectors in given.directions for vector in vectors]
         plain = [row for row, vectors in zip(rows, given.directions, strict=True) if not vectors]
         if not all(in_span(vector, basis) for vector in (*rows, *directions)):
-            return wrong("parameters")
+            return wrong("parameters", basis=basis)
         return _spanning(directions + plain, basis) or Finding()
     if zeros := [i for i, row in enumerate(rows) if is_zero(row)]:
         return wrong("zero_vector", marks=[(zeros[0], j) for j in range(len(basis[0]))], vector=zeros[0])
@@ -86,12 +86,12 @@ def solution(case: Case) -> Finding:
         return wrong("unique")
     if blank := lists.blank_in(given):
         return blank
-    if not in_span([replace(entry, value=entry.value - x) for entry, x in zip(row, point, strict=True)], basis):
+    solves = in_span([replace(entry, value=entry.value - x) for entry, x in zip(row, point, strict=True)], basis)
+    if directions and not (solves and all(in_span(vector, basis) for vector in directions)):
+        return wrong("parameters", basis=basis)
+    if not solves:
         nearest = nearest_in(row, basis, point)
-        marks = [(0, j) for j in misses(pinned(row), nearest)]
-        return wrong("parameters", marks=marks) if directions else wrong("no_solution", [nearest], marks)
-    if not all(in_span(vector, basis) for vector in directions):
-        return wrong("parameters")
+        return wrong("no_solution", [nearest], [(0, j) for j in misses(pinned(row), nearest)])
     if directions:
         return _spanning(directions, basis) or Finding()
     if case.context.get("non_negative"):

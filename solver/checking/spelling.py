@@ -1,6 +1,7 @@
 """Our own answers, as a teacher would type them."""
 
 import math
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -43,7 +44,7 @@ def in_full(x: Number, style: Style) -> str | None:
     text = None if style.numbers == "decimal" or long else numbers.exact_text(x)
     if text is None or len(text) > _SHORT or "Root" in text:
         return None
-    return text.replace(" ", "").replace("**", "^").replace("I", "i")
+    return re.sub(r"(?<=\d)\*I|I", "i", text.replace(" ", "").replace("**", "^"))
 
 
 def spelled(value: Any, style: Style) -> Any:

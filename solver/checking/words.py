@@ -68,6 +68,7 @@ def _facts(case: Case, finding: Finding, style: Style) -> dict[str, Any]:
         k = facts["vector"]
         row = [each[k] for each in finding.nearest] if facts["columns"] else finding.nearest[k]
         facts["nearest"] = _vector(row, style) if row else None
+    facts["basis"] = ", ".join(_vector(row, style) for row in facts.get("basis", ()))
     ours = [row for row in case.ours[:3] if row]
     facts["ours"] = _shown(case.value, style) if depth == 0 else ", ".join(_vector(row, style) for row in ours)
     facts["ours"] += ", …" * (len(case.ours) > 3)

@@ -54,14 +54,14 @@ def test_a_changed_entry_is_not_right(kind):
     for seed, replays in enumerate(problems(kind)):
         random, work = Random(seed), replays.right
         key = varied_key(random, replays)
-        given = {name: read(value, declared[name].compare, work.answers[name].value) for name, value in key.items()}
+        given = {name: read(value, Case(name, {}, work)) for name, value in key.items()}
         for name in key:
             how, ours = declared[name].compare, work.answers[name]
             free = how in FREE and name != "d" and ours.context.get("null_space") != []
             # Only the changes that leave the valid vectors behind count where the scale or the basis is free.
             for place in random.sample(places := places_of(key[name]), min(2, len(places))):
                 changed = nudged(key[name], place, random.choice([2, -2, 7]))
-                finding = compare(Case(name, given | {name: read(changed, how, ours.value)}, work))
+                finding = compare(Case(name, given | {name: read(changed, Case(name, {}, work))}, work))
                 assert not finding.passes or (free and still_valid(changed, place, name, how, work)), (name, changed)
 
 
@@ -75,7 +75,7 @@ def still_valid(value, place, name, how, work):
         vector, valid, values = value, ours.context["null_space"], [0] * len(ours.context["null_space"])
     else:
         vector, valid, values = value[place[0]], ours.value, ours.context.get("eigenvalues", [0] * len(ours.value))
-    entries = read(vector, Compare.ENTRIES, [0]).rows[0]
+    entries = read(vector, Case("mean", {}, problems("covariance")[0].right)).rows[0]
     target = np.array([complex(entry.value) for entry in entries])
     target -= [complex(x) for x in ours.value] if how is Compare.SOLUTION else 0
     reach = np.array([float(sum(entry.reach)) for entry in entries])
@@ -112,6 +112,7 @@ PIECES = [
     "1e999",
     "1/0",
     "é",
+    *["(1,2)", "[1;2]", "λ", "x1=", "=", "±", "span", "[1] ", " and ", " free"],
 ]
 
 
