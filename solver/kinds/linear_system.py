@@ -30,7 +30,7 @@ def solve(work: Work, inputs: SystemInputs) -> None:
 
     point = particular(reduced)
     if point is None:
-        _contradiction(work, reduced)
+        _contradiction(work, reduced, a)
         return
     step = work.step("linear-system/read")
     step.case("solvable", True)
@@ -48,14 +48,19 @@ def solve(work: Work, inputs: SystemInputs) -> None:
         step.ensure(step.let(None, a @ Symbol("N", directions)), "=", Matrix([0] * len(basis) for _ in b.matrix.rows))
 
 
-def _contradiction(work: Work, reduced: Reduction) -> None:
+def _contradiction(work: Work, reduced: Reduction, a: Symbol) -> None:
     step = work.step("linear-system/contradiction", row=reduced.rank + 1)
     step.case("solvable", False)
     step.state(Symbol("R", marked(reduced.matrix, reduced.bar, (reduced.rank, reduced.unknowns))))
     step.write(total(Literal(0) * variable(j) for j in range(reduced.unknowns)), "=", 1)
     step.answer("solution", NONE, null_space=[])
-    step.answer("null_space", [vector.entries for vector in null_basis(reduced)])
-    work.conclusion.write(r"\text{no solution}")
+    basis = null_basis(reduced)
+    step.answer("null_space", [vector.entries for vector in basis])
+    work.conclusion.write(r"A\mathbf{x} = \mathbf{b} \text{ has no solution}")
+    if basis:
+        directions = Symbol("N", Matrix.from_columns(basis))
+        step.ensure(a @ directions, "=", Matrix([0] * len(basis) for _ in a.matrix.rows))
+        work.conclusion.state(directions)
 
 
 @dataclass(frozen=True, kw_only=True)

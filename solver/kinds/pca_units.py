@@ -34,22 +34,24 @@ def _leading(step: Step, stage: str, found: components.Components, mark: str) ->
     step.answer(f"eigenvectors_{stage}", columns, eigenvalues=values, matrix=found.cloud.matrix.matrix)
     step.answer(f"explained_variance_{stage}", shares)
     share = step.let(None, found.values[0] / found.trace, equals=shares[0], percent=True)
-    vector = Symbol(rf"\mathbf{{v}}_{{\text{{{mark}}}}}", found.vectors[0])
-    step.state(vector)
+    shown = found.vectors[: covariance.BY_HAND]
+    named = [Symbol(rf"\mathbf{{v}}_{{{k + 1}}}^{{\text{{{mark}}}}}", each) for k, each in enumerate(shown)]
+    step.state(vector := named[0])
     step.claim("no_leader", found.values[0], "=", found.values[1])
     step.work.tell(
         **{f"share_{stage}": share, f"heavy_{stage}": name_of(found.cloud.names[spectrum.heaviest(vector.matrix)])}
     )
-    with step.work.conclusion.side_by_side():
-        step.work.conclusion.state(vector)
-        step.work.conclusion.state(share, percent=True)
+    for each, value in zip(named, found.values, strict=False):
+        with step.work.conclusion.side_by_side():
+            step.work.conclusion.state(each)
+            step.work.conclusion.state(Symbol(value / found.trace, value / found.trace), percent=True)
     return vector
 
 
 def _again(work: Work, stage: str, analysed: cloud.Cloud, mark: str) -> Symbol:
     step = work.step(f"pca-units/{stage}")
     found = space.components(working := step.aside(), analysed)
-    step.step("pca-units/working").take_lines(working)
+    step.take_lines(working)
     return _leading(step, stage, found, mark)
 
 
@@ -74,6 +76,7 @@ def solve(work: Work, inputs: Inputs) -> None:
     after = _again(work, "after", cloud.Cloud(data.names, rescaled, "K"), "new")
 
     step = work.step("pca-units/swing")
+    step.case("undecided", any(analysis.facts.get("no_leader") for analysis in work.steps))
     cosine = step.let(r"\cos\theta", abs(dot(before, after)), substitute=data.p <= covariance.BY_HAND)
     step.cross_check([cosine], lambda: abs(before.matrix.to_numpy().T @ after.matrix.to_numpy()), scale=1)
     if not step.claim("unmoved", cosine, "=", 1):

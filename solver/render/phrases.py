@@ -57,7 +57,11 @@ def _significant_places(x: numbers.Number, figures: int) -> int:
     if not x:
         return 0
     places = figures - 1 - numbers.exponent(x)
-    return places if places < -9 else max(places, 0)
+    if not 0 < places <= figures:
+        return places if places < -9 else max(places, 0)
+    # A correlation of 0.9996 must not read as 1.00, nor one of 0.7999 as 0.800.
+    landmark = rounded(x, places - figures + 1)
+    return next((k for k in range(places, places + 12) if rounded(x, k) != landmark), places)
 
 
 def short(given: Operand, figures: int = 3) -> Markup:

@@ -20,6 +20,7 @@ from solver.steps.gram_schmidt import bold
 DEFAULT_SHARE = Fraction(95, 100)
 COMPONENTS_SHOWN = 4
 _WEIGHTS_SHOWN = 20
+_AS_HEAVY, _OPPOSED = Fraction(89, 100), Fraction(21, 100)  # as parts of the largest weight
 
 
 @dataclass(frozen=True)
@@ -119,11 +120,12 @@ def loadings(at: Step, found: Components, scaling: str, kept: int) -> None:
     names, vectors = found.cloud.names, found.loadings(scaling)
     step = at.step("components/loadings", scaling=scaling)
     step.answer("loadings", [vector.entries for vector in vectors])
-    first = vectors[0].entries
+    first = found.vectors[0].matrix.entries
     sizes = [abs(x) for x in first]
-    at.tell(heavy=[name_of(name) for name, size in zip(names, sizes, strict=True) if size == max(sizes)])
+    # Weights of 0.71 and 0.70 do not make a leader, nor does one of −0.08 beside 0.86 make a contrast.
+    at.tell(heavy=[name_of(name) for name, size in zip(names, sizes, strict=True) if size > _AS_HEAVY * max(sizes)])
     step.case("even", all(size == sizes[0] for size in sizes))
-    step.case("contrast", any(x < 0 for x in first))
+    step.case("contrast", min(first) < -_OPPOSED * max(sizes))
     if scaling == "scaled" and len(names) <= BY_HAND:
         step.let(None, sqrt(found.values[0]) * found.vectors[0], equals=vectors[0], shape=SHORT_TUPLE)
     if len(names) > 2 or scaling != "scaled":

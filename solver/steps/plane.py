@@ -1,6 +1,7 @@
 """The principal components of two columns, by the quadratic formula."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from solver.core.formulas import det, identity, norm, point, polynomial, sqrt
 from solver.core.matrix import Matrix
@@ -26,11 +27,16 @@ class Plane:
     smaller: Symbol
 
 
+def _worked_exactly(sxy: Symbol) -> bool:
+    """A correlation such as 41√4731/3154 has been printed as a decimal, and the working goes on from that."""
+    return isinstance(sxy.number, Fraction)
+
+
 def eigenvalues(at: Step, cloud: Cloud) -> Plane:
     sxx, sxy, syy, name = cloud.entry(0, 0), cloud.entry(0, 1), cloud.entry(1, 1), cloud.matrix.name
-    step = at.step("plane/invariants")
-    trace = step.let(rf"\operatorname{{tr}} {name}", sxx + syy, exact=True)
-    determinant = step.let(rf"\det {name}", sxx * syy - sxy**2, exact=True)
+    step, exact = at.step("plane/invariants"), _worked_exactly(sxy)
+    trace = step.let(rf"\operatorname{{tr}} {name}", sxx + syy, exact=exact)
+    determinant = step.let(rf"\det {name}", sxx * syy - sxy**2, exact=exact)
     step.claim("coincident", trace, "=", 0)
     step.claim("collinear", determinant, "=", 0)
     step.claim("thin", 25 * determinant, "<", trace**2)
@@ -45,9 +51,9 @@ def eigenvalues(at: Step, cloud: Cloud) -> Plane:
 
     step = at.step("plane/roots")
     formula = step.slip("quadratic_sign", right=trace**2 - 4 * determinant, wrong=trace**2 + 4 * determinant)
-    discriminant = step.let(r"\Delta", formula, exact=True)
-    larger = step.let(root_name(0), (trace + sqrt(discriminant)) / 2, exact=True)
-    smaller = step.let(root_name(1), (trace - sqrt(discriminant)) / 2, exact=True)
+    discriminant = step.let(r"\Delta", formula, exact=exact)
+    larger = step.let(root_name(0), (trace + sqrt(discriminant)) / 2, exact=exact)
+    smaller = step.let(root_name(1), (trace - sqrt(discriminant)) / 2, exact=exact)
     step.ensure(larger * smaller, "=", det(cloud.matrix))
     step.claim("tied", discriminant, "=", 0)
     step.tell(times=larger / smaller)
@@ -64,7 +70,7 @@ def first_direction(at: Step, plane: Plane) -> Symbol:
         return step.let(bold("v", 0), Literal(Matrix.vector([0, 1] if vertical else [1, 0]), TUPLE))
     step = at.step("plane/direction")
     at.tell(vertical=False)
-    w = step.let(r"\mathbf{w}", point(plane.larger - plane.syy, plane.sxy), exact=True)
+    w = step.let(r"\mathbf{w}", point(plane.larger - plane.syy, plane.sxy), exact=_worked_exactly(plane.sxy))
     a, b = (Literal(x) for x in w.matrix.entries)
     length = step.let(r"\lVert \mathbf{w} \rVert", sqrt(a**2 + b**2))
     step.ensure(length, "=", norm(w))

@@ -13,6 +13,7 @@ from solver.steps.cloud import Cloud
 from solver.steps.components import COMPONENTS_SHOWN, Components, vector_table
 from solver.steps.covariance import BY_HAND, SHORT_TUPLE
 from solver.steps.gram_schmidt import bold
+from solver.steps.lengths import is_short
 
 
 def components(at: Step, cloud: Cloud) -> Components:
@@ -28,7 +29,7 @@ def components(at: Step, cloud: Cloud) -> Components:
 
     step = at.step("space/invariants" if p == BY_HAND else "space/total", p=p)
     diagonal = long_total(p, lambda j: cloud.entry(j, j), matrix.trace(), limit=5)
-    trace = step.let(rf"\operatorname{{tr}} {cloud.matrix.name}", diagonal, exact=True)
+    trace = step.let(rf"\operatorname{{tr}} {cloud.matrix.name}", diagonal, exact=is_short([matrix.trace()]))
     step.answer("trace", trace)
     if p == BY_HAND:
         _cubic(at, step, cloud, trace, values)

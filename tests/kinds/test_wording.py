@@ -1,0 +1,59 @@
+"""Sentences that must fit the numbers, on inputs where the usual words would mislead."""
+
+import pytest
+
+import solver
+from solver.render.text import plain
+from tests.corpus import check_solution, formulas_of, prose_of
+
+SQUARE = [[1, 1], [1, -1], [-1, 1], [-1, -1]]
+OBLONG = [[3, 1], [3, -1], [-3, 1], [-3, -1]]
+ALMOST_A_LINE = [[1, 1], [2, 2.01], [3, 3], [4, 4.02]]
+
+# The kind, its inputs, what the page must say, and what it must not.
+CASES = [
+    ("covariance", {"data": ALMOST_A_LINE}, "is about 0.99999", "1.000"),
+    ("covariance", {"data": [*SQUARE[:3], [-1.001, -1]]}, "hardly any straight-line trend", "tends to"),
+    ("determinant", {"matrix": "1.001 0; 0 1"}, "every area by 1.001", "about 1.00"),
+    ("markov", {"matrix": "0.9999 0.0002; 0.0001 0.9998"}, "size is 0.9997", "1.000"),
+    # Every miss is 1, and their standard deviation is more than that.
+    ("pca-distance", {"data": OBLONG}, "standard deviation of about 1.15", "typical"),
+    ("regression", {"data": OBLONG}, "residual standard error is about 1.41", "typical"),
+    ("pca", {"data": ALMOST_A_LINE}, "almost equally on both columns", "most on"),
+    ("pca", {"covariance": [[9, -0.1], [-0.1, 1]]}, "draws most on x", "contrast"),
+    # Standardizing would leave this share above 99%, so the scale is not its cause.
+    ("pca", {"data": [[1, 100], [2, 201], [3, 299]]}, "decides its direction", "because of the scale"),
+    ("pca", {"data": [[1, 2], [2, 4], [4, 8]], "loadings": "correlations"}, "draws most on y", "equally"),
+    ("pca", {"covariance": "2 1 1; 1 2 1; 1 1 2", "keep": 2}, "which of them is dropped is arbitrary", "typical"),
+    ("pca-units", {"data": SQUARE, "rescale": {"x": 100}}, "leave PC1 undecided", "where it was"),
+    ("pca-units", {"data": [[1, 2], [2, 4], [4, 8]], "rescale": {"x": 9}}, "stays at 100%", "is now"),
+    ("regression", {"data": [[0, 1], [1, 0], [2, 2], [3, 5], [4, 11]], "degree": 2}, "shape of the curve", "slope"),
+    ("qr", {"matrix": "1 2; 1 2"}, "Nothing remains", "What remains"),
+    ("eigen", {"matrix": "0 1; 0 0"}, "collapses to the origin", "is kept"),
+    ("eigen", {"matrix": "-1 3; 1 -4"}, "both lines are reversed", "its line is reversed"),
+    ("inverse", {"matrix": "2 1 0; 1 2 1; 0 1 2", "method": "adjugate"}, "transpose changed nothing", "mirrored"),
+    ("subspaces", {"matrix": "1 2; 2 4"}, "a multiple of row 1", "Their number"),
+    ("linear-system", {"matrix": "1 2; 2 4", "rhs": [1, 3]}, "row 2 of the reduced form says", "exactly one"),
+]
+
+
+@pytest.mark.parametrize(("kind", "inputs", "said", "unsaid"), CASES)
+def test_the_words_fit_the_numbers(kind, inputs, said, unsaid):
+    solution = solver.solve(kind, **inputs)
+    check_solution(solution)
+    text = " ".join(map(plain, prose_of(solution.written)))
+    assert said in text
+    assert unsaid not in text
+
+
+def test_a_correlation_printed_as_a_decimal_is_not_worked_as_a_surd():
+    written = solver.solve("pca", data=[[1, 9], [2, 7], [4, 6], [5, 2], [7, 3]], standardize=True).written
+    assert "4731" not in " ".join(formulas_of(written))
+
+
+def test_long_nested_roots_are_given_as_decimals_unless_asked_for():
+    def answer(**style):
+        return solver.solve("svd", matrix="1 2; 3 4; 5 6", **style).written.conclusion.displays[0].latex
+
+    assert "0.229848" in answer() and "8185" not in answer()
+    assert "8185" in answer(numbers="exact")
