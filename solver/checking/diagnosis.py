@@ -10,7 +10,8 @@ from solver.checking import entries
 from solver.checking.compare import compare
 from solver.checking.entries import ZERO, Entry, Given
 from solver.checking.findings import Case, Finding, Rows
-from solver.checking.reading import VECTOR_LISTS
+from solver.checking.lists import any_order
+from solver.checking.reading import POLYNOMIAL, VECTOR_LISTS
 from solver.checking.replays import Options, Replays, Swaps, fits, swaps
 from solver.core import numbers
 from solver.core.kind import Compare
@@ -203,6 +204,17 @@ class _Inquiry:
                     return True
         return False
 
+    def solves_polynomial(self, name: str) -> bool:
+        """Whether these are the roots of the key's own characteristic polynomial, which no replay can take in."""
+        typed = self.key.get(POLYNOMIAL)
+        if name != "eigenvalues" or not typed or not typed.shape or not self.case(name).typed:
+            return False
+        row = list(map(entries.value_of, typed.rows[0]))
+        if len(row) != len(self.case(name).value) + 1 or not all(isinstance(x, Fraction) for x in row) or not row[0]:
+            return False
+        roots = [x for factor, power in numbers.factorise(row) for x in list(numbers.roots(factor)) * power]
+        return any_order(self.key[name], roots, early=False).passes
+
     def trace_back(self, names: Sequence[str]) -> None:
         """Name the first wrong answer, and those that only carry its error forward."""
         first, *later = sorted(names, key=lambda name: len(self.replays.earlier(name)))
@@ -212,6 +224,8 @@ class _Inquiry:
             wrong_before = [each for each in self.replays.earlier(name) if each in names]
             if any(MISWRITINGS.keys().isdisjoint(slips) for slips in shared):
                 sources = [first]
+            elif self.solves_polynomial(name):
+                sources = [POLYNOMIAL]
             else:
                 sources = self.follows(name, ["wrong"]) or self.follows(name, ["wrong", "right", "rounding"])
             if sources := [each for each in sources if each in wrong_before]:

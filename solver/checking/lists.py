@@ -8,6 +8,7 @@ from solver.checking.entries import ZERO, Given, Vector, all_real, settled, size
 from solver.checking.findings import Case, Finding, Rows, depth_of, passed, wrong
 from solver.checking.geometry import agrees, first_equal, is_rotation, misses, signed
 from solver.core.numbers import Number
+from solver.core.style import parts
 
 _TOP = 100
 
@@ -42,7 +43,7 @@ def entries(case: Case) -> Finding:
 
 
 def pairing(typed: Vector, ours: Sequence[Number]) -> list[int]:
-    """The place among ours of each typed value: as many as can be are matched, and the rest take the nearest left."""
+    """The place among ours of each typed value: as many as can be are matched, and the rest go in order of size."""
     owner: dict[int, int] = {}
 
     def claim(i: int, tried: set[int]) -> bool:
@@ -55,11 +56,12 @@ def pairing(typed: Vector, ours: Sequence[Number]) -> list[int]:
                     return True
         return False
 
-    unmatched = [i for i, entry in enumerate(typed) if entry is not None and not claim(i, set())]
-    for i in unmatched + [i for i, entry in enumerate(typed) if entry is None]:
-        entry = typed[i]
+    unmatched = {i: entry.value for i, entry in enumerate(typed) if entry is not None and not claim(i, set())}
+    blanks = [i for i, entry in enumerate(typed) if entry is None]
+    for i in sorted(unmatched, key=lambda i: parts(unmatched[i]), reverse=True) + blanks:
         left = [k for k in range(len(ours)) if k not in owner]
-        owner[min(left, key=lambda k: size(entry.value - ours[k]) if entry else k)] = i
+        # Beside blanks a value's rank is unknown, so it takes the nearest.
+        owner[min(left, key=lambda k: size(unmatched[i] - ours[k]) if blanks and i in unmatched else k)] = i
     return sorted(owner, key=owner.__getitem__)
 
 

@@ -64,7 +64,7 @@ def undressed(text: str, unknowns: int = 0) -> str:
 
 
 def _is_list(text: str) -> bool:
-    return bool(re.search(r"[,;\n]|\\\\|\d -?\d", text.strip(",;\n ")))
+    return bool(re.search(r"[,;\n\[]|\\\\|[\d.] -?[\d.]", text.strip(",;\n ")))
 
 
 def each_root(text: str) -> str:
@@ -118,7 +118,11 @@ def _entrywise(skeleton: str, blocks: list[list[list[object]]]) -> list[list[obj
 
 
 def is_polynomial(value: object) -> bool:
-    return not isinstance(value, list | tuple) and bool(_UNKNOWN.search(str(value)))
+    return (
+        not isinstance(value, list | tuple)
+        and len(text := str(value)) <= limits.NUMBER_LENGTH
+        and bool(_UNKNOWN.search(text))
+    )
 
 
 @cache

@@ -20,6 +20,7 @@ from solver.inputs.matrices import split_matrix, split_vector
 from solver.inputs.numbers import parse_typed
 
 EMPTY = "empty"
+POLYNOMIAL = "characteristic_polynomial"
 VECTOR_LISTS = (Compare.SPAN, Compare.EIGENVECTORS, Compare.DIRECTIONS, Compare.SIGNED_VECTORS)
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(["none", "null", "undefined", "dne", "does not exist", "no solution", "no solutions"], NONE),
@@ -60,13 +61,10 @@ def read(value: Any, case: Case) -> Given:
         return Given(text=[[_squeezed(value)]], word=truth)
     if (word := _word(value)) in (NONE, EMPTY) or getattr(value, "size", None) == 0:
         return Given(text=[[str(value).strip()]], word=word or EMPTY)
-    polynomial = case.name == "characteristic_polynomial" and notation.is_polynomial(value)
     if isinstance(value, str):
         unknowns = len(ours) if compare is Compare.SOLUTION and ours is not NONE else 0
-        value = notation.undressed(
-            value.strip().removesuffix("= 0").removesuffix("=0") if polynomial else value, unknowns
-        )
-    if polynomial:
+        value = notation.undressed(re.sub(r"= ?0\s*$", "", value) if case.name == POLYNOMIAL else value, unknowns)
+    if case.name == POLYNOMIAL and notation.is_polynomial(value):
         powers = _measured(str(value), notation.polynomial)
         line = [powers.get(power, Entry(ZERO)) for power in range(max(powers, default=0), -1, -1)]
         return Given([line], [[spelled(entry.value, Style()) for entry in line]])

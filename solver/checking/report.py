@@ -117,9 +117,14 @@ def require_format(path: Path, suffixes: Sequence[str] = (".html", ".pdf")) -> N
         raise InputError("a report cannot be written in this format", fix, file=str(path))
 
 
-def save_reports(reports: Sequence[Report], path: Path, paper: Any = "a4") -> None:
+def save_reports(reports: Sequence[Report], path: Path, paper: Any = "a4", noun: str = "key") -> None:
     require_format(path)
-    context: dict[str, Any] = {"title": words.say("title"), "reports": reports, "tally": tally(reports), "paper": paper}
+    context: dict[str, Any] = {
+        "title": words.say("title"),
+        "reports": reports,
+        "tally": tally(reports, noun),
+        "paper": paper,
+    }
     if path.suffix.lower() == ".pdf":
         from solver.render.paper import render_page as render_pdf
 

@@ -171,7 +171,8 @@ def in_eigenspaces(
         value = None if (k := meant[i]) is None else values[k]
         homes = (_likeliest(row, spaces) if row and k is None else k for row, k in zip(rows, meant, strict=True))
         bases = [spaces[k or 0] for k in homes]
-        return _outside("not_eigenvector", rows, bases, bad, value=value, elsewhere=elsewhere)
+        stray = _outside("not_eigenvector", rows, bases, bad, value=value, elsewhere=elsewhere)
+        return replace(stray, nearest=None) if value is None else stray
     for k, places in groups.items():
         vectors = [rows[i] for i in places]
         if len(places) > len(spaces[k]):

@@ -49,7 +49,7 @@ def command(
         reports = _mark(paths, responses, outputs, as_json) if responses else _verify(paths, outputs, as_json)
         for output in outputs:
             if output.suffix.lower() != ".csv":
-                save_reports(reports, output, paper or "a4")
+                save_reports(reports, output, paper or "a4", "response" if responses else "key")
     if not all(report.ok for report in reports):
         raise SystemExit(UNUSABLE_INPUT if any(report.error for report in reports) else 1)
 
