@@ -112,7 +112,11 @@ class Calculation:
         members = [_Member(in_names(style, term), value, named=True) for term in head if self._worth_naming(term)]
         worked = self.substitute and not any(leaf.abridged for leaf in _literals([self.formula, self.result]))
         working = [self.formula, *self.via] if worked and not isinstance(self.formula, Literal) else []
-        return _joined(members + (self._exactly(style, working) or self._rounded(style, working)))
+        line = _joined(members + (self._exactly(style, working) or self._rounded(style, working)))
+        # Once one vector of a line is too long to lie flat, they all stand up.
+        if self.result.shape.fence == "tuple" and r"\begin" in line and ", " in line and not style.upright:
+            return self.latex(replace(style, upright=True))
+        return line
 
     def _worth_naming(self, term: Term) -> bool:
         name = term.name if isinstance(term, Symbol) else term
@@ -177,19 +181,20 @@ class Equation:
 
     members: Sequence[Term]
     equals: Term | None = None
+    exact: bool = True
 
     def latex(self, style: Style) -> str:
         named = [term for term in self.members if _has_names(term)]
         members = [_Member(in_names(style, term), term.value, named=True) for term in named]
         numeric = [term for term in self.members if not _has_names(term)] or [self.members[-1]]
-        pen = pen_for(style, numeric, exact=True)
+        pen = pen_for(style, numeric, self.exact)
         # Rounded coefficients would not follow from one form to the next, so only the last form is kept.
         fitting = [term for term in numeric[:-1] if pen.exact and term.write(pen).span <= _LINE_WIDTH]
         chain = _joined(members + [_in_numbers(term, pen) for term in [*fitting, numeric[-1]]])
         if self.equals is None:
             return chain
         last = _in_numbers(self.equals, pen)
-        exact = members or pen.exact or numeric[-1].read(pen) == numeric[-1].value
+        exact = pen.exact or numeric[-1].read(pen) == numeric[-1].value
         return f"{chain} {'=' if exact and last.value == self.equals.value else APPROX} {last.latex}"
 
 

@@ -109,13 +109,13 @@ def term(operand: Operand) -> Term:
     return operand if isinstance(operand, Term) else Literal(operand)
 
 
-def _array(size: tuple[int, int], shape: Shape, cell: Callable[[int, int], Written]) -> Written:
+def _array(size: tuple[int, int], shape: Shape, pen: Pen, cell: Callable[[int, int], Written]) -> Written:
     def dots(i: int | None, j: int | None) -> Written:
         return piece(r"\cdots" if i is not None else r"\vdots" if j is not None else r"\ddots")
 
     rows, columns = (shown_indices(count, shape.limit) for count in size)
     cells = [[dots(i, j) if i is None or j is None else cell(i, j) for j in columns] for i in rows]
-    return notation.array(cells, shape)
+    return notation.array(cells, MATRIX if pen.style.upright and shape.fence == "tuple" else shape)
 
 
 class Literal(Term):
@@ -144,7 +144,7 @@ class Literal(Term):
     def write(self, pen: Pen) -> Written:
         value = self._value
         if isinstance(value, Matrix):
-            return _array(value.shape, self.shape, lambda i, j: pen.write(value[i, j]))
+            return _array(value.shape, self.shape, pen, lambda i, j: pen.write(value[i, j]))
         return pen.write(value)
 
     def read(self, pen: Pen) -> Value:
@@ -230,7 +230,7 @@ class Grid(Term):
         return self._value
 
     def write(self, pen: Pen) -> Written:
-        return _array((len(self.rows), len(self.rows[0])), self.shape, lambda i, j: self.rows[i][j].write(pen))
+        return _array((len(self.rows), len(self.rows[0])), self.shape, pen, lambda i, j: self.rows[i][j].write(pen))
 
     def read(self, pen: Pen) -> Value:
         return Matrix([[entries(cell.read(pen))[0] for cell in row] for row in self.rows])

@@ -61,7 +61,7 @@ def _cubic(at: Step, step: Step, cloud: Cloud, trace: Symbol, values: list[Symbo
     step, x = at.step("space/polynomial"), roots.LAMBDA
     coefficients = [Fraction(-1), trace.number, -minors.number, determinant.number]
     named = -(x**3) + trace * x**2 - minors * x + determinant
-    step.equation(det(cloud.matrix - x * identity(3)), named, polynomial(coefficients, x), equals=0)
+    step.equation(det(cloud.matrix - x * identity(3)), named, polynomial(coefficients, x), equals=0, exact=False)
     for root, value in zip(roots.repeated(roots.find_roots(at, coefficients)), values, strict=True):
         step.ensure(root, "=", value)
 
