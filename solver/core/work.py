@@ -144,11 +144,11 @@ class Step:
         lines = [line for line in self.displays[start:] if not isinstance(line, Tabulation | Illustration)]
         self.displays[start:] = [Row(lines)]
 
-    def equation(self, *forms: Term, equals: Operand | None = None) -> None:
+    def equation(self, *forms: Term, equals: Operand | None = None, exact: bool = True) -> None:
         """Print forms of one expression in an unknown, checked to be equal; `equals` sets them equal to something."""
         for left, right in pairwise(forms):
             self.ensure(left, "=", right)
-        self.displays.append(Equation(forms, None if equals is None else term(equals)))
+        self.displays.append(Equation(forms, None if equals is None else term(equals), exact))
 
     def identity(self, *forms: Term, free: Sequence[Term]) -> None:
         """Print forms, in names, that SymPy proves equal for all values of the `free` symbols."""
