@@ -198,7 +198,7 @@ class _Inquiry:
             return True
         # Rounding on the way moves every entry, so it cannot leave one of many far out.
         if self.passes_read(name, entries.within_a_unit if self.is_lone(name, among=9) else entries.roughly):
-            for facts, work in self.replays.roundings(self.replays.earlier(name), -numbers.exponent(2 * min(reaches))):
+            for facts, work in self.replays.roundings(name, -numbers.exponent(2 * min(reaches))):
                 if fits(name, self.key, work):
                     self.found[name].remark("on_the_way", **facts)
                     return True

@@ -15,8 +15,10 @@ from solver.checking.entries import Entry, Given, value_of
 from solver.checking.findings import Case, Rows, rows_of
 from solver.core import numbers
 from solver.core.kind import fields_of
+from solver.core.lines import Calculation
 from solver.core.numbers import Number
 from solver.core.style import parts, rounded
+from solver.core.terms import Symbol
 from solver.core.work import Work
 from solver.problem import Problem
 
@@ -150,20 +152,34 @@ class Replays:
         # An answer may be put down to a step before the one that finishes it.
         return [slip for slip, step in work.forks.items() if (work.number_of(step) or 0) <= last + 1]
 
-    def roundings(self, stages: Sequence[str], typed_places: int) -> Iterator[tuple[dict[str, Any], Work | None]]:
-        """Every line rounded, and then the earlier answers, alone and together, each with a description."""
+    def _last_operands(self, name: str) -> list[Number]:
+        """The named numbers in the lines that give this answer, such as each R² of a list of VIFs."""
+        results = [
+            x for row in rows_of(self.right.answers[name].value)[:_COMPARED] for x in row if isinstance(x, Number)
+        ]
+        lines = (each for step in self.right.descendants() for each in step.displays if isinstance(each, Calculation))
+        last = (line for line in lines if isinstance(line.result.value, Number) and line.result.value in results)
+        named = (leaf.value for line in last for leaf in line.formula.leaves() if isinstance(leaf, Symbol))
+        return [x for x in named if isinstance(x, Number)]
+
+    def roundings(self, answer: str, typed_places: int) -> Iterator[tuple[dict[str, Any], Work | None]]:
+        """Every line rounded, then the last line's operands, then earlier answers, each with a description."""
         usual = sorted({*_USUAL_PLACES, *(places for places in (typed_places, typed_places + 1) if places > 0)})
         for digits, significant in [(each, False) for each in usual] + [(each, True) for each in _USUAL_FIGURES]:
             yield {"digits": digits, "significant": significant, "stages": ()}, self._rounding(digits, significant)
-        stages = [each for each in stages if not callable(self.right.answers[each].given)]
+        operands = self._last_operands(answer)
+        for digits in usual:
+            if short := swaps([operands], [[shorten(x, digits) for x in operands]]):
+                yield {"digits": digits, "significant": False, "stages": None}, self.swapping(short)
+        stages = [each for each in self.earlier(answer) if not callable(self.right.answers[each].given)]
         for digits, names in product(usual, [*([each] for each in stages), stages]):
             values: Swaps = {}
             work = self.right
             for name in names:
                 # Rounding one result moves the later ones, so they are looked up afresh.
                 right, moved = (rows_of(each.answers[name].value) for each in (self.right, work))
-                short = [[shorten(x, digits) if isinstance(x, Number) else x for x in row] for row in right]
-                if (changed := swaps(moved, short)) and (run := self.swapping(values | changed)):
+                cut = [[shorten(x, digits) if isinstance(x, Number) else x for x in row] for row in right]
+                if (changed := swaps(moved, cut)) and (run := self.swapping(values | changed)):
                     values, work = values | changed, run if set(names) <= set(run.answers) else work
             if values:
                 yield {"digits": digits, "significant": False, "stages": names}, work

@@ -87,3 +87,10 @@ def test_every_digit_of_a_huge_answer_counts():
 def test_an_unusable_key_is_an_error(key, message):
     with pytest.raises(solver.InputError, match=message):
         solver.check("pca", covariance="2 1; 1 2", key=key)
+
+
+def test_only_r_squared_rounded_in_a_vif():
+    data = [[1, 4, 5], [2, 2, 5], [3, 6, 9], [5, 2, 6], [6, 6, 12], [7, 2, 9], [4, 6, 10]]
+    # 1 / (1 − R²) for R² = 0.930, 0.934 and 0.962.
+    verdict = solver.check("vif", {"vif": ["14.29", "15.15", "26.32"]}, data=data)["vif"]
+    assert verdict.verdict == "rounding" and "the last line to 3 decimal places" in verdict.why
