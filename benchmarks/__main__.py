@@ -1,5 +1,6 @@
 """`python -m benchmarks [SECTION...]` prints the tables of docs/performance.md."""
 
+import compileall
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +14,8 @@ SECTIONS = {
     "kinds": (every_kind.HEADER, every_kind.rows),
 }
 
+# As pip leaves an installed package, and as the libraries beside it are.
+compileall.compile_dir(Path(__file__).parent.parent / "solver", quiet=1)
 for name in sys.argv[1:] or SECTIONS:
     header, rows = SECTIONS[name]
     print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")

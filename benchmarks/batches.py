@@ -62,7 +62,10 @@ def _keys(folder: Path, count: int) -> Usage:
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    built = {format: build(folder, format) for format in ("md", "tex", "html", "pdf", "moodle", "canvas")}
+    # A shared machine's speed drifts, so the formats take turns and each keeps its middle run.
+    formats = ("md", "tex", "html", "pdf", "moodle", "canvas")
+    rounds = [[build(folder, format) for format in formats] for _ in range(3)]
+    built = {format: sorted(runs)[1] for format, *runs in zip(formats, *rounds, strict=True)}
     cost = {format: usage.cpu / VARIANTS for format, usage in built.items()}
     pandoc = peer(folder, "md", "pandoc", "--mathml", "--standalone", "--quiet", "-o", "peer.html")
     yield faster("HTML per variant", cost["html"], "`pandoc --mathml`", pandoc, 4)

@@ -1,5 +1,6 @@
 """Clocks. Every figure is CPU time unless it says otherwise, so other work on the machine matters little."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -44,6 +45,7 @@ def seconds(work: Callable[..., object], *arguments: Any) -> float:
     def now() -> float:
         return time.process_time() + sum(os.times()[2:4])
 
+    gc.collect()  # or a run would be charged for the garbage of those before it
     start = now()
     work(*arguments)
     return now() - start

@@ -1,5 +1,6 @@
 """The `solver` command: arguments and exit codes only. Each module here is the subcommand of its name."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -45,6 +46,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="worked-solver")
 def main() -> None:
     """Worked solutions, step by step, for linear algebra and multivariate statistics."""
+    # Imports and pages make many objects and little garbage, so frequent collection only costs time.
+    gc.set_threshold(20_000, 20, 20)
     # The output is full of mathematical signs, which most other encodings cannot hold.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

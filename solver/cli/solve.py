@@ -51,7 +51,6 @@ def command(
     from solver.problem import Problem, load, problem_files, refuse_overwriting
     from solver.render.formats import Document, format_of, save
     from solver.render.templates import overridden
-    from solver.render.terminal import to_text
 
     fields = {name: value for name, value in flags.items() if value is not None}
     if not problems and "kind" not in fields:
@@ -73,6 +72,8 @@ def command(
                 if as_json:
                     click.echo(json.dumps(solution.to_json()))
                 elif not outputs:
+                    from solver.render.terminal import to_text
+
                     click.echo(to_text(solution.written, min(shutil.get_terminal_size().columns, 100)))
             except SolverError as error:
                 failed = True

@@ -92,5 +92,7 @@ def test_an_unusable_key_is_an_error(key, message):
 def test_only_r_squared_rounded_in_a_vif():
     data = [[0, 0, 2], [0, -2, -2], [4, 3, 7], [-4, -2, -4], [-7, -1, -7], [-2, -2, -5], [1, 3, 3]]
     # 1 / (1 − R²) for R² = 0.89, 0.81 and 0.95.
-    verdict = solver.check("vif", {"vif": ["9.09", "5.26", "20.00"]}, data=data)["vif"]
+    verdict = solver.check("vif", {"vif": ["9.09", "5.26", "20.00"]}, data=[[x / 10 for x in row] for row in data])[
+        "vif"
+    ]
     assert verdict.verdict == "rounding" and "the last line to 2 decimal places" in verdict.why

@@ -56,7 +56,10 @@ def pose(entry: Entry, problem: Problem, wanted: Collection[str]) -> Posed:
     # Realistic decimals have no exact answers worth the time that it takes to spell them.
     if entry.generate is not None and has_decimals(problem.fields.get("data")):
         solution = replace(solution, style=replace(solution.style, numbers="decimal"))
-    fields = {**problem.fields, "key": own_key(solution)} | ({"data": next(iter(data))} if data else {})
+    # Answers that are computed only on demand are no part of the working, so they are saved only if asked for.
+    keyed = [name for name, result in solution.work.answers.items() if name in asks or not callable(result.given)]
+    key = own_key(solution, [name for name in kinds.find(problem.kind).answers if name in keyed])
+    fields = {**problem.fields, "key": key} | ({"data": next(iter(data))} if data else {})
     abridged = bool(solution.work.question.facts.get("cut"))
     return Posed(items, question, precision, write_toml(fields).encode(), data, abridged)
 
