@@ -47,7 +47,8 @@ def eigenvalues(at: Step, cloud: Cloud) -> Plane:
 
     step, x = at.step("plane/polynomial"), LAMBDA
     characteristic = polynomial([1, -trace.number, determinant.number], x)
-    step.equation(det(cloud.matrix - x * identity(2)), x**2 - trace * x + determinant, characteristic, equals=0)
+    named = x**2 - trace * x + determinant
+    step.equation(det(cloud.matrix - x * identity(2)), named, characteristic, equals=0, exact=exact)
 
     step = at.step("plane/roots")
     formula = step.slip("quadratic_sign", right=trace**2 - 4 * determinant, wrong=trace**2 + 4 * determinant)

@@ -233,3 +233,10 @@ def test_values_that_no_float_can_hold_are_solved_without_a_figure(kind, power):
 def test_a_vanishing_ball_keeps_its_uncertainty():
     rough = numbers.ball(flint.arb(0, 1e-60))
     assert not rough and rough * 10**70 == 5
+
+
+def test_the_polynomial_uses_the_determinant_as_it_was_printed():
+    data = [[0.5, 91], [1.25, 84], [2, 86], [3.5, 70], [4, 73]]
+    steps = {step.id: step for step in solver.solve("pca", data=data, standardize=True, digits=3).steps}
+    assert steps["plane/invariants"].latex[-1].endswith(r"\approx 0.122")
+    assert steps["plane/polynomial"].latex[0].endswith(r"\approx \lambda^{2} - 2 \lambda + 0.122 \approx 0")
