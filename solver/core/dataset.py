@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from math import gcd, lcm, log
+from math import gcd, lcm
 from operator import mul
 from typing import TYPE_CHECKING, Any
 
 from solver.core.errors import InputError, unknown
+from solver.core.style import terminating_places
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -69,9 +70,8 @@ class Column:
 
     @property
     def places(self) -> int | None:
-        twos = (self.scale & -self.scale).bit_length() - 1
-        fives = round(log(self.scale >> twos, 5))
-        return max(twos, fives) if 5**fives << twos == self.scale else None
+        """The decimals needed to write the column, or None if some value does not terminate."""
+        return terminating_places(Fraction(1, self.scale))
 
     def floats(self, origin: int = 0) -> NDArray[Any]:
         """(integers − origin) / scale, with no digits lost to cancellation."""
@@ -170,11 +170,6 @@ class Dataset:
     @property
     def p(self) -> int:
         return len(self.columns)
-
-    @cached_property
-    def places(self) -> tuple[int | None, ...]:
-        """For each column, the decimals needed to write it, or None if some value does not terminate."""
-        return tuple(column.places for column in self.columns)
 
     def row(self, i: int) -> tuple[Fraction, ...]:
         return tuple(Fraction(int(column.integers[i]), column.scale) for column in self.columns)

@@ -17,8 +17,9 @@ def test_rows_come_back_exactly():
 
 
 def test_places_are_the_fewest_that_write_the_column():
-    assert Dataset.of([[1, F(1, 8), F(1, 3), F(1, 5**40)]]).places == (0, 3, None, 40)
-    assert POINTS.rescaled({0: F(1, 100), 1: 10}).places == (2, 0)
+    data = Dataset.of([[1, F(1, 8), F(1, 3), F(1, 5**40)]])
+    assert [column.places for column in data.columns] == [0, 3, None, 40]
+    assert [column.places for column in POINTS.rescaled({0: F(1, 100), 1: 10}).columns] == [2, 0]
 
 
 def test_columns_are_found_by_name_or_number():
